@@ -1,0 +1,1 @@
+"""Exact values, and what they say about a learner."""

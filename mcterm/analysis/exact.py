@@ -1,0 +1,80 @@
+"""Exact answers: the optimum, the best ε-greedy policy, and the value of any policy."""
+
+from typing import Any
+
+import numpy as np
+
+from mcterm.analysis.chain import Chain, action_values, start_value
+from mcterm.analysis.optimal import best_policy
+from mcterm.analysis.solution import Solution
+from mcterm.learning.agent import Agent
+from mcterm.learning.defaults import level_gamma
+from mcterm.learning.policies import best_of, epsilon_greedy, fixed_policy
+from mcterm.learning.settings import parse
+from mcterm.support.arrays import Bools, Floats
+from mcterm.support.errors import InputError, NoExactAnswer, SettingError
+from mcterm.worlds.level import Level
+from mcterm.worlds.model import Model
+
+
+def solve(level: Level, gamma: float | None = None, epsilon: float = 0.0, policy: Any = None) -> Solution:
+    """The optimal values; with `epsilon`, the best ε-greedy ones; with `policy`, that policy's."""
+    if not isinstance(level, Level):
+        raise InputError(f"solve needs a level from mcterm.load_level, not a {type(level).__name__}.")
+    gamma = level_gamma(level) if gamma is None else parse("gamma", gamma)
+    schedule = parse("epsilon", epsilon or 0)
+    if schedule.over:
+        raise SettingError("epsilon", "exact values need one fixed ε, not a schedule.")
+    if policy is None:
+        return optimum(level.model, gamma, schedule.end)
+    return policy_values(level.model, fixed_policy(level, policy), gamma, schedule.end)
+
+
+def evaluate(agent: Agent, epsilon: float = 0.0) -> Solution:
+    """The values of the agent's greedy policy, which splits ties evenly, or of its ε-greedy one."""
+    if not isinstance(agent, Agent):
+        raise InputError(f"evaluate needs an Agent, not a {type(agent).__name__}.")
+    return solve(agent.level, agent.settings.gamma, epsilon, agent)
+
+
+def optimum(model: Model, gamma: float, epsilon: float = 0.0) -> Solution:
+    by_state, chain = best_policy(model, gamma, epsilon)
+    solution = solution_of(chain, np.zeros_like(model.legal), epsilon)
+    solution.greedy[:] = best_of(solution.q)
+    alone = np.bincount(model.rows)[model.rows] == 1
+    solution.greedy[model.rows[alone]] = by_state[alone]
+    return solution
+
+
+def policy_values(model: Model, greedy: Bools, gamma: float, epsilon: float = 0.0) -> Solution:
+    return solution_of(chain_of(model, greedy, gamma, epsilon), greedy, epsilon)
+
+
+def chain_of(model: Model, greedy: Bools, gamma: float, epsilon: float = 0.0) -> Chain:
+    return Chain(model, epsilon_greedy(greedy, model.legal, epsilon)[model.rows], gamma)
+
+
+def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
+    model, gamma, v = chain.model, chain.gamma, chain.values()
+    value = start_value(model, v)
+    if np.isnan(value):
+        raise NoExactAnswer("At γ = 1 this policy's return swings for ever and has no value. Use a γ below 1.")
+    v[np.isnan(v)] = -np.inf
+    q = action_values(model, v, gamma)
+    row_q, row_v = q, v
+    if model.shares_rows:
+        weights = _row_weights(model, chain.visits())
+        row_q, row_v = np.column_stack([_by_row(model, weights, part) for part in q.T]), _by_row(model, weights, v)
+    return Solution(value, row_q, row_v, greedy, gamma, epsilon, q, v, chain.met[:-1], chain.looping[:-1])
+
+
+def _row_weights(model: Model, visits: Floats) -> Floats:
+    """Each true state's share of its row: by expected visits, or evenly if the row has none."""
+    weights = np.where(np.bincount(model.rows, visits)[model.rows] > 0, visits, 1.0)
+    shares: Floats = weights / np.bincount(model.rows, weights)[model.rows]
+    return shares
+
+
+def _by_row(model: Model, weights: Floats, values: Floats) -> Floats:
+    means = np.bincount(model.rows, weights * np.where(weights > 0, values, 0.0)).astype(float)
+    return np.where(np.isnan(means), -np.inf, means)

@@ -1,0 +1,1 @@
+"""Matches and level editing, with no screen in them."""

@@ -1,0 +1,1 @@
+"""Settings, the compiled learner, the agent and its saves."""

@@ -1,0 +1,85 @@
+"""Policies and episodes that come from outside the learner, checked before they reach it."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mcterm.learning.tables import STEP
+from mcterm.support import limits
+from mcterm.support.arrays import Bools, Floats, Records, row_max
+from mcterm.support.errors import InputError, SettingError
+from mcterm.support.files import as_path
+from mcterm.support.text import quoted
+from mcterm.worlds.level import Level
+
+
+def best_of(q: Floats) -> Bools:
+    best: Bools = q == row_max(q)[..., None]
+    return best
+
+
+def epsilon_greedy(greedy: Bools, legal: Bools, epsilon: float) -> Floats:
+    """`kernel.probability` for whole tables."""
+    shares = (1 - epsilon) * greedy / greedy.sum(axis=-1, keepdims=True)
+    policy: Floats = shares + epsilon * legal / legal.sum(axis=-1, keepdims=True)
+    return policy
+
+
+def fixed_policy(level: Level, policy: Any) -> Bools:
+    """The actions, [row, action], that a name, a save, an agent or a table of scores chooses among."""
+    try:
+        if isinstance(policy, str) and re.fullmatch(r"random|stick-\d\d?", policy.lower()):
+            return level.named_policy(policy.lower())
+        if isinstance(policy, str | Path):
+            from mcterm.learning.saves import load_agent
+
+            if not as_path(policy).exists():
+                raise InputError(f"expected random, stick-20 or a save, and there is no file {policy}.")
+            policy = load_agent(policy)
+        if hasattr(policy, "greedy"):
+            return _borrowed(level, policy.level, policy.greedy)
+        return best_of(np.where(level.model.legal, score_table(level, policy), -np.inf))
+    except InputError as error:
+        raise SettingError("policy", str(error)) from None
+
+
+def _borrowed(level: Level, theirs: Level, greedy: Bools) -> Bools:
+    if sorted(theirs.actions) != sorted(level.actions) or not np.array_equal(theirs.labels, level.labels):
+        raise InputError(f"it was learned on {theirs.name}, whose states or actions differ from {level.name}'s.")
+    if theirs.has_fog != level.has_fog:
+        raise InputError(f"only one of {theirs.name} and {level.name} has fog.")
+    return greedy[:, [theirs.actions.index(action) for action in level.actions]]
+
+
+def score_table(level: Level, values: Any) -> Floats:
+    legal = level.model.legal
+    try:
+        table = np.asarray(values, float)
+    except (TypeError, ValueError):
+        table = np.zeros(0)
+    if table.shape != legal.shape or not np.isfinite(table[legal]).all():
+        raise InputError(f"expected random, stick-20, a save, an agent, or finite numbers in the shape {legal.shape}.")
+    return table
+
+
+def given_steps(level: Level, episode: Iterable[tuple[Any, Any, float]]) -> Records:
+    try:
+        triples = [(state, action, reward) for state, action, reward in islice(episode, limits.MAX_STEPS + 1)]
+    except (TypeError, ValueError):
+        raise InputError("An episode is a list of (state, action, reward).") from None
+    if len(triples) > limits.MAX_STEPS:
+        raise InputError(f"An episode has at most {limits.MAX_STEPS:,} steps.")
+    steps = []
+    for state, name, reward in triples:
+        row, action = level.row_of_observation(state), level.action_of(name)
+        if not level.model.legal[row, action]:
+            raise InputError(f"{level.actions[action]} is not legal in {state}.")
+        if not (isinstance(reward, float | int | Real) and abs(reward) <= limits.REWARD):
+            raise InputError(f"A reward must be a finite number within ±{limits.REWARD:g}, not {quoted(reward)}.")
+        steps.append((reward, 0, row, row * len(level.actions) + action, 0, action, False))
+    return np.array(steps, STEP)

@@ -1,0 +1,201 @@
+"""The save format: a versioned .npz with no pickle, checked in full before the kernel sees it."""
+
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from numpy.lib import format as npy
+
+from mcterm.learning import tables
+from mcterm.learning.agent import Agent
+from mcterm.learning.history import BINS, Mark
+from mcterm.learning.settings import NAMES, parse
+from mcterm.support import limits
+from mcterm.support.errors import InputError
+from mcterm.support.files import PathLike, as_path, atomic_write, fresh_path, unsaved_folder
+from mcterm.support.text import printable
+from mcterm.worlds import header, loading, table
+from mcterm.worlds.level import Level
+from mcterm.worlds.model import check_size
+from mcterm.worlds.plan import TABLE, Origin
+from mcterm.worlds.reading import check_symbols
+
+FORMAT, VERSION = "mcterm-save", 1
+_META_BYTES = 32 * 2**20
+_TABLE_TYPES = {"chance": "<f8", "lands": "<i4", "reward": "<f8", "ends": "b1", "start": "<f8"}
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+
+
+class _Stamp(msgspec.Struct):
+    format: str
+    version: int
+
+
+class Meta(_Stamp):
+    """The JSON in the `meta` array."""
+
+    header: dict[str, Any]
+    rows: list[str]
+    actions: list[str]
+    table_shape: tuple[Count, Count, Count] | None  # for a level that is a bare table
+    settings: dict[str, Any]
+    episodes: Count
+    changed_at: Count
+    bin_shift: Annotated[int, msgspec.Meta(ge=0, le=50)]
+    seconds: Annotated[float, msgspec.Meta(ge=0)]
+    marks: list[tuple[Count, str]]
+
+
+def save_agent(agent: Agent, path: PathLike) -> Path:
+    level, clock = agent.level, agent.memory.clock[0]
+    meta = Meta(
+        format=FORMAT,
+        version=VERSION,
+        header=header.table_of(level.plan),
+        rows=list(level.plan.rows),
+        actions=level.actions,
+        table_shape=level.model.next.shape if level.kind == TABLE else None,
+        settings=agent.settings.as_dict() | {"policy": agent.settings.policy and printable(agent.settings.policy)},
+        episodes=agent.episodes,
+        changed_at=int(clock["changed_at"]),
+        bin_shift=int(clock["bin_shift"]),
+        seconds=agent.seconds,
+        marks=[(mark.episode, mark.label) for mark in agent.marks],
+    )
+    arrays = {name: agent.estimates[name] for name in tables.ESTIMATE.names or ()}
+    arrays |= {"history": agent.memory.bins, "generator": np.array([clock["luck"], clock["start_luck"]], "<u8")}
+    arrays["meta"] = np.frombuffer(msgspec.json.encode(meta), np.uint8)
+    if agent.settings.policy:
+        arrays["policy"] = agent.greedy
+    if level.kind == TABLE:
+        parts = table.table_of(level.model)._asdict()
+        arrays |= {f"table_{name}": parts[name].astype(code) for name, code in _TABLE_TYPES.items()}
+    target = as_path(path)
+    # np.savez_compressed has no choice of level, and its default is several times slower.
+    with atomic_write(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
+    return target
+
+
+def save_new(agent: Agent, folder: Path) -> Path:
+    """Save under a name that nothing else has."""
+    return agent.save(fresh_path(folder, f"{slug(agent.level.name)}-{agent.episodes}", ".npz"))
+
+
+def keep_unsaved(agent: Agent) -> Path:
+    return save_new(agent, unsaved_folder())
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:40] or "level"
+
+
+class _Archive:
+    """An open save. Whatever goes wrong while it is open becomes a refusal that names the file."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = as_path(path)
+
+    def __enter__(self) -> "_Archive":
+        try:
+            self.zip = zipfile.ZipFile(self.path)
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot read it: {error.strerror}.") from None
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise InputError(f"{self.path}: not an mcterm save, or one that was cut short.") from None
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.zip.close()
+        if isinstance(error, InputError):
+            raise InputError(f"{self.path}: {error}") from None
+        # What zipfile, zlib, NumPy's header parser and msgspec raise between them is not a closed set.
+        if isinstance(error, Exception):
+            raise InputError(f"{self.path}: the save is damaged: {str(error)[:120]}") from None
+
+    def meta(self) -> Meta:
+        if sum(member.file_size for member in self.zip.infolist()) > limits.SAVE_UNPACKED_BYTES:
+            raise InputError(f"it unpacks to more than the limit of {limits.SAVE_UNPACKED_BYTES // 2**20:,} MB.")
+        if "meta.npy" not in self.zip.namelist():
+            raise InputError("a NumPy archive, but not an mcterm save.")
+        text = self.array("meta", "u1", None).tobytes()
+        stamp = msgspec.json.decode(text, type=_Stamp)
+        _require(stamp.format == FORMAT and stamp.version > 0, "it is not marked as an mcterm save")
+        if stamp.version > VERSION:
+            raise InputError(f"saved by a newer mcterm (format {stamp.version}; this reads {VERSION}). Upgrade mcterm.")
+        return msgspec.json.decode(text, type=Meta)
+
+    def array(self, name: str, dtype: Any, shape: tuple[int, ...] | None) -> Any:
+        """The declared type and shape are checked before any memory is spent on them."""
+        with self.zip.open(f"{name}.npy") as member:
+            _require(npy.read_magic(member) == (1, 0), f"{name} is not a plain array")
+            found_shape, _, found_type = npy.read_array_header_1_0(member)
+            fits = found_shape == shape if shape else len(found_shape) == 1 and found_shape[0] <= _META_BYTES
+            _require(fits and found_type == np.dtype(dtype), f"{name} has the wrong shape or type")
+            member.seek(0)
+            array = npy.read_array(member, allow_pickle=False)
+            _require(not member.read(1), f"{name} is too long")  # reading to the end checks the CRC
+        return np.ascontiguousarray(array)
+
+
+def _require(holds: Any, problem: str) -> None:
+    if not holds:
+        raise ValueError(problem + ".")
+
+
+def peek(path: PathLike) -> Meta:
+    """What a save says of itself, without reading its tables."""
+    with _Archive(path) as archive:
+        return archive.meta()
+
+
+def load_agent(path: PathLike) -> Agent:
+    with _Archive(path) as archive:
+        meta = archive.meta()
+        level = _level(archive, meta)
+        shape = level.model.legal.shape
+        _require(set(meta.settings) == set(NAMES) and meta.actions == level.actions, "its settings are incomplete")
+        # Only its name is used: the policy itself is in the save, so no path in it is ever opened.
+        policy_name = meta.settings["policy"] and printable(parse("policy", meta.settings["policy"]))
+        fixed = archive.array("policy", "b1", shape).view(np.uint8) != 0 if policy_name else None
+        _require(fixed is None or (fixed & level.model.legal).any(axis=1).all(), "its policy has a gap")
+        agent = Agent.restored(level, meta.settings | {"policy": policy_name}, fixed)
+
+        for name in tables.ESTIMATE.names or ():
+            agent.estimates[name] = values = archive.array(name, tables.ESTIMATE[name], shape)
+            top = 2**62 if name == "visits" else limits.ESTIMATE**2
+            _require(name == "q" or ((values >= 0) & (values <= top)).all(), f"{name} is out of range")
+        agent.review_q()
+        agent.memory.bins[:] = bins = archive.array("history", tables.BIN, (BINS,))
+        counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
+        _require((np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong")
+        _require(meta.changed_at <= meta.episodes <= BINS << meta.bin_shift, "its episode count is wrong")
+        agent.memory.clock[0] = (*archive.array("generator", "<u8", (2,)), meta.episodes, meta.changed_at, meta.bin_shift, 0)
+        agent.marks = [Mark(episode, printable(label)) for episode, label in meta.marks]
+        agent.seconds = meta.seconds
+    return agent
+
+
+def _level(archive: _Archive, meta: Meta) -> Level:
+    rows = tuple(meta.rows)
+    _require(len({len(row) for row in rows}) <= 1 and all(rows), "its map is ragged")
+    _require(max(len(rows), len("".join(rows[:1]))) <= limits.MAP_SIDE, "its map is too large")
+    origin = Origin("its level")
+    if meta.table_shape is None:
+        plan = replace(header.plan_from(meta.header, origin), rows=rows)
+        _require(bool(rows) != (plan.kind == "blackjack"), "its map is missing")
+        check_symbols(plan)
+        return loading.build(plan)
+    check_size(*meta.table_shape)
+    plan = replace(header.plan_from(meta.header | {"kind": "grid"}, origin), rows=rows, kind=TABLE)
+    parts = {
+        name: archive.array(f"table_{name}", code, meta.table_shape[: 1 if name == "start" else 3])
+        for name, code in _TABLE_TYPES.items()
+    }
+    return table.build(plan, [printable(action) for action in meta.actions], table.Table(**parts))

@@ -1,0 +1,1 @@
+"""Boards, charts, tables and figures, for a terminal or a file."""

@@ -1,0 +1,15 @@
+"""Bounds on input, set above real use. docs/levels.md lists them for users."""
+
+MAP_SIDE = 1024
+LEVEL_FILE_BYTES = 8 * 2**20
+HEADER_CHARACTERS = 64 * 2**10
+TABLE_FILE_BYTES = 256 * 2**20
+SAVE_UNPACKED_BYTES = 2**30
+OUTCOMES = 26_000_000  # the largest map with eight slippery moves has 25.2 million
+ACTIONS = 62  # a set of actions is one signed 64-bit word
+MAX_STEPS = 1_000_000
+EPISODES = 10**15
+REWARD = 1e12  # squared, summed over MAX_STEPS and weighted, it still fits a float
+ESTIMATE = 1e140
+RUNS = 100_000
+EXACT_BY_DEFAULT_STATES = 100_000

@@ -1,0 +1,57 @@
+"""Numbers and users' words, made fit to show."""
+
+import math
+import re
+
+# Control characters, lone surrogates, line separators and the marks that reverse a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNSAFE.sub("\ufffd", str(text))
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for an error message."""
+    text = repr(value)
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`digits` significant figures, never rounding away whole units, with a true minus sign."""
+    size = abs(value)
+    if math.isinf(value):
+        text = "∞"
+    elif 10 ** (digits - 1) <= size < 1e12:
+        text = f"{size:,.0f}"
+    else:
+        text = f"{size:.{digits}g}"
+    return "−" + text if value < 0 else text
+
+
+def signed(value: float) -> str:
+    return "+" + number(value) if value > 0 else number(value)
+
+
+def fitted(value: float, width: int) -> str:
+    """As many figures as fit in `width` cells."""
+    sign, size = "−" if value < 0 else "", abs(value)
+    room = width - len(sign)
+    if math.isinf(value) or size == 0:
+        return sign + ("∞" if size else "0")
+    for scale, suffix in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
+        for decimals in (3, 2, 1, 0)[size / scale >= 1 :]:
+            text = f"{size / scale:.{decimals}f}".removeprefix("0" if decimals else "") + suffix
+            if len(text) <= room:
+                return sign + text
+    return sign + "big"
+
+
+def tally(count: int) -> str:
+    """A count in four cells at most."""
+    return str(count) if count < 1000 else fitted(count, 4)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Levels: their files, their rules, and the one finite model they all become."""

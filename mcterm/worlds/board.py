@@ -1,0 +1,82 @@
+"""Tiles, and where a model's states lie on a map."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mcterm.support.arrays import Bools, Ints
+
+ROLES = ("floor", "wall", "start", "goal", "cliff", "pit", "fog")
+STANDING_ROLES = ("floor", "start", "fog")
+ENDING_ROLES = ("goal", "pit")
+SYMBOLS = dict(zip(ROLES, ".#SGCX?", strict=True))
+
+DIRECTIONS = {
+    "up": (-1, 0),
+    "right": (0, 1),
+    "down": (1, 0),
+    "left": (0, -1),
+    "up-right": (-1, 1),
+    "down-right": (1, 1),
+    "down-left": (1, -1),
+    "up-left": (-1, -1),
+}
+COAST = "coast"
+
+
+@dataclass(frozen=True)
+class Tile:
+    role: str
+    reward: float | None = None  # None: the role's usual reward
+
+
+def standard_tiles(kind: str) -> dict[str, Tile]:
+    if kind == "racetrack":
+        roles = {".": "floor", "#": "wall", "X": "wall", "S": "start", "F": "goal", "G": "goal"}
+    else:
+        roles = {symbol: role for role, symbol in SYMBOLS.items()} | {"H": "pit"}
+    if kind == "lake":
+        roles = {"F": "floor", "H": "pit"} | roles
+    return {symbol: Tile(role) for symbol, role in roles.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """A map's tiles. Cells are numbered row by row, as Gymnasium numbers them."""
+
+    legend: tuple[Tile, ...]
+    tiles: Ints  # [row, column], an index into the legend
+    wind: tuple[int, ...] = ()
+
+    @classmethod
+    def read(cls, rows: tuple[str, ...], tiles: dict[str, Tile], wind: tuple[int, ...] = ()) -> "Terrain":
+        to_index = {ord(symbol): index for index, symbol in enumerate(tiles)}
+        codes = np.frombuffer("".join(rows).translate(to_index).encode("utf-32-le"), np.int32)
+        return cls(tuple(tiles.values()), codes.reshape(len(rows), -1), wind)
+
+    @property
+    def height(self) -> int:
+        return int(self.tiles.shape[0])
+
+    @property
+    def width(self) -> int:
+        return int(self.tiles.shape[1])
+
+    def cells_with(self, *roles: str) -> Bools:
+        matching: Bools = np.array([tile.role in roles for tile in self.legend])[self.tiles.ravel()]
+        return matching
+
+    def tile(self, cell: int) -> Tile:
+        return self.legend[self.tiles.flat[cell]]
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    terrain: Terrain
+    states_at: Ints  # [cell, speed], −1 where there is none; only a racetrack has more than one speed
+
+    @cached_property
+    def cell_of(self) -> Ints:
+        """Each state's cell."""
+        return np.nonzero(self.states_at >= 0)[0]

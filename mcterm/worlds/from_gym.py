@@ -1,0 +1,108 @@
+"""Levels from Gymnasium environments that publish their table."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mcterm.support import limits
+from mcterm.support.errors import InputError, SettingError, missing_extra
+from mcterm.support.text import printable
+from mcterm.worlds import loading, table
+from mcterm.worlds.board import DIRECTIONS, Tile
+from mcterm.worlds.level import Level
+from mcterm.worlds.model import check_size
+from mcterm.worlds.plan import TABLE, Origin, Plan
+from mcterm.worlds.reading import Overrides
+
+_CLIFF_ROWS = ("." * 12,) * 3 + ("S" + "C" * 10 + "G",)
+
+
+def level_from_gym(source: Any, overrides: Overrides) -> Level:
+    try:
+        import gymnasium
+        from gymnasium.envs import toy_text
+    except ImportError:
+        raise missing_extra("gym", "gymnasium") from None
+    env = _make(source.removeprefix("gym:")) if isinstance(source, str) else source
+    core, step_limit = env.unwrapped, None
+    name = printable(f"gym:{core.spec.id}" if core.spec else type(core).__name__)
+    origin = Origin(name)
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, gymnasium.RewardWrapper | gymnasium.ActionWrapper | gymnasium.ObservationWrapper):
+            raise origin.error(f"the {type(env).__name__} wrapper changes what its table says. Remove it.")
+        if isinstance(env, gymnasium.wrappers.TimeLimit):
+            step_limit = step_limit or env._max_episode_steps
+        env = env.env
+    if isinstance(level := getattr(core, "level", None), Level):
+        return level
+    if isinstance(core, toy_text.BlackjackEnv):
+        rule = "wins" if core.sab else "pays" if core.natural else "plain"
+        plan = loading.find_level(loading.bundled_path("blackjack"), overrides).plan
+        return loading.build(replace(plan, name=name, natural=rule))
+    if overrides.given():
+        raise SettingError(overrides.given()[0], f"it applies to map files, and {name} has its own rules.")
+    if not hasattr(core, "P"):
+        raise origin.error("it publishes no transition table (env.unwrapped.P), so it has no model to load.")
+    if getattr(core, "fickle_passenger", False):
+        raise origin.error("its table leaves out the fickle passenger, so exact values would be wrong.")
+
+    agent = {"max_steps": min(int(step_limit), limits.MAX_STEPS)} if step_limit else {}
+    plan = Plan(name, TABLE, agent=agent, bare=True, origin=origin)
+    if isinstance(core, toy_text.FrozenLakeEnv):
+        rows = tuple(row.tobytes().decode() for row in core.desc)
+        plan = replace(plan, rows=rows, tiles={"F": Tile("floor")}, agent=agent | {"gamma": 0.99})
+    elif isinstance(core, toy_text.CliffWalkingEnv):
+        plan = replace(plan, rows=_CLIFF_ROWS)
+    try:
+        transitions = _read_table(core)
+        actions = action_names(core) or [str(action) for action in range(transitions.chance.shape[1])]
+        return table.build(plan, actions, transitions)
+    except InputError as error:
+        raise origin.error(str(error)) from None
+    except (TypeError, ValueError, LookupError, OverflowError):
+        raise origin.error(
+            "its table is not P[state][action] = [(chance, next state, reward, terminated), …], numbered from 0."
+        ) from None
+
+
+def action_names(env: Any) -> list[str] | None:
+    """What an environment's action numbers mean, where that is known."""
+    from gymnasium.envs import toy_text
+
+    core = env.unwrapped
+    if isinstance(core, toy_text.FrozenLakeEnv):
+        return table.FROZEN_LAKE_ACTIONS
+    if isinstance(core, toy_text.CliffWalkingEnv):
+        return list(DIRECTIONS)[:4]
+    return core.level.actions if isinstance(getattr(core, "level", None), Level) else None
+
+
+def _make(env_id: str) -> Any:
+    import gymnasium
+
+    if ":" in env_id:  # Gymnasium would import the part before the colon
+        raise InputError(f"gym:{env_id}: an id cannot name a module. In Python, pass load_level the environment.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return gymnasium.make(env_id)
+    except (gymnasium.error.Error, ImportError) as error:
+        raise InputError(f"gym:{env_id}: {error}") from None
+
+
+def _read_table(core: Any) -> table.Table:
+    states, actions = len(core.P), len(core.P[0])
+    listed = [core.P[state][action] for state in range(states) for action in range(actions)]
+    counts = np.array([len(outcomes) for outcomes in listed])
+    check_size(states, actions, int(counts.max()))
+    cube = np.zeros((len(listed), counts.max(), 4))
+    cube[np.arange(counts.max()) < counts[:, None]] = [outcome for outcomes in listed for outcome in outcomes]
+    chance, lands, reward, ends = (part.reshape(states, actions, -1).copy() for part in np.moveaxis(cube, 2, 0))
+    start = getattr(core, "initial_state_distrib", getattr(core, "isd", None))
+    if start is None:
+        seen = {int(core.reset(seed=seed)[0]) for seed in range(200)}
+        if len(seen) > 1:
+            raise InputError("it starts at random but publishes no initial_state_distrib.")
+        start = np.arange(states) == seen.pop()
+    return table.Table(chance, lands.astype(np.int64), reward, ends != 0, np.asarray(start, float))

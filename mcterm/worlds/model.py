@@ -1,0 +1,109 @@
+"""The finite model that every level becomes. The learner, the solver and the game all read it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from mcterm.support import limits
+from mcterm.support.arrays import Bools, Floats, Ints
+from mcterm.support.errors import InputError
+from mcterm.support.graph import UNREACHED, distances
+
+END = -1
+RESTART = -2
+
+
+class Event(IntEnum):
+    MOVED = 0
+    BUMPED = 1
+    FELL = 2
+    CRASHED = 3
+    ARRIVED = 4
+    PIT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Outcomes are indexed [state, action, k], unmerged, in a fixed order and padded with no chance.
+
+    A state is the truth. Its row is what the agent sees, and indexes Q: several states may share one.
+    """
+
+    rows: Ints  # [state]
+    legal: Bools  # [row, action]
+    starts: Ints
+    start_chance: Floats
+    chance: Floats
+    next: Ints  # a state, END or RESTART
+    reward: Floats
+    event: Ints
+    where: Ints  # the cell entered; at Blackjack, the card drawn or the dealer's result
+    slips: bool = False  # whether every outcome after the first is a slip
+
+    @property
+    def state_count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def shares_rows(self) -> bool:
+        return len(self.legal) < len(self.rows)
+
+    @cached_property
+    def possible(self) -> Bools:
+        """Outcomes of legal actions that can happen."""
+        return (self.chance > 0) & self.legal[self.rows][:, :, None]
+
+    def edges(self, outcomes: Bools) -> tuple[Ints, Ints]:
+        """The state-to-state moves among `outcomes`. Ends and restarts are left out."""
+        moving = outcomes & (self.next >= 0)
+        per_state = moving.reshape(self.state_count, -1).sum(axis=1)
+        return np.repeat(np.arange(self.state_count, dtype=np.int32), per_state), self.next[moving]
+
+    def reached_by(self, actions: Bools) -> Bools:
+        """States that can be met from the start using only `actions`, indexed [state, action]."""
+        tails, heads = self.edges(self.possible & actions[:, :, None])
+        reached: Bools = distances(self.state_count, tails, heads, self.starts) != UNREACHED
+        return reached
+
+    @cached_property
+    def reachable(self) -> Bools:
+        return self.reached_by(self.legal[self.rows])
+
+    @cached_property
+    def reachable_rows(self) -> Bools:
+        return np.bincount(self.rows[self.reachable], minlength=len(self.legal)) > 0
+
+    @cached_property
+    def steps_to_goal(self) -> Ints:
+        """The fewest steps, with the best of luck, from each state to a goal; 0 where there is no way."""
+        tails, heads = self.edges(self.possible)
+        arriving = (self.possible & (self.event == Event.ARRIVED)).reshape(self.state_count, -1).any(axis=1)
+        return distances(self.state_count, heads, tails, np.flatnonzero(arriving)) + 1
+
+    @cached_property
+    def _start_thresholds(self) -> Floats:
+        return np.cumsum(self.start_chance)
+
+    def start_for(self, luck: float) -> int:
+        return int(self.starts[pick(self._start_thresholds, luck)])
+
+    def outcome_for(self, state: int, action: int, luck: float) -> int:
+        """By cumulative chance, so that two players with one `luck` in [0, 1) fare alike."""
+        return pick(np.cumsum(self.chance[state, action]), luck)
+
+
+def pick(cumulative: Floats, luck: float) -> int:
+    return int(np.searchsorted(cumulative, luck * cumulative[-1], side="right"))
+
+
+def evenly(count: int) -> Floats:
+    return np.full(count, 1 / count)
+
+
+def check_size(states: int, actions: int, width: int) -> None:
+    if actions > limits.ACTIONS:
+        raise InputError(f"it has {actions:,} actions, and the limit is {limits.ACTIONS}.")
+    if (outcomes := states * actions * width) > limits.OUTCOMES:
+        raise InputError(f"its model has {outcomes:,} outcomes, and the limit is {limits.OUTCOMES:,}.")

@@ -1,0 +1,168 @@
+"""The ways people write maps down, each turned into plain rows of one character a cell."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from os.path import commonprefix
+
+from mcterm.support import limits
+from mcterm.support.text import plural, quoted
+from mcterm.worlds.plan import Origin
+
+Line = tuple[int, str]
+_TITLE_LINES = 20
+_MOVING_AI = {"@": "#", "O": "#", "T": "#", "W": "#", "G": ".", "S": "."}
+
+
+@dataclass
+class Sketch:
+    rows: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # what was assumed, for the user to check
+    kind: str | None = None  # where the notation itself says
+
+
+def read(text: str, first_line: int, known: Collection[str], origin: Origin) -> Sketch:
+    """`known` holds every character that may be a tile."""
+    sketch = Sketch()
+    if re.match(r"""\s*(#[^\n]*\n\s*)?(\w+\s*[=:]\s*)?([\w.]+\()?[\[("']""", text) and not {*"[(\"'"} & {*known}:
+        listed = _python_rows(text, first_line, origin)
+        if listed:
+            sketch.remarks.append("a Python list")
+            return _rectangle(sketch, listed, origin)
+    lines = _filled_lines(text, first_line, known, origin)
+    lines, size = _without_preamble(lines, known, sketch)
+    _rectangle(sketch, _cells(lines, known, sketch, origin), origin)
+    found = (len(sketch.rows), len(sketch.rows[0]) if sketch.rows else 0)
+    if size and size != found and size[::-1] != found:
+        raise origin.error("it says it is {}×{}, but the map is {}×{}.".format(*size, *found))
+    return sketch
+
+
+def _too_large(origin: Origin, line: int | None = None) -> Exception:
+    return origin.error(f"the map is larger than the limit of {limits.MAP_SIDE:,}×{limits.MAP_SIDE:,}.", line)
+
+
+def _filled_lines(text: str, first_line: int, known: Collection[str], origin: Origin) -> list[Line]:
+    filler = re.escape("".join(mark for mark in ',;"\x1a' if mark not in known))
+    lines: list[Line] = []
+    number, position = first_line, 0
+    for found in re.finditer(rf"^[^\n]*?[^\s{filler}][^\n]*", text, re.MULTILINE):
+        number += text.count("\n", position, found.start())
+        position = found.start()
+        lines.append((number, found[0].replace("\xa0", " ")))
+        if len(lines) > limits.MAP_SIDE + _TITLE_LINES or len(found[0]) > 16 * limits.MAP_SIDE:
+            raise _too_large(origin, number)
+    return lines
+
+
+def _python_rows(text: str, first_line: int, origin: Origin) -> list[Line]:
+    """Rows given as quoted strings, or as inner lists of cells. Nothing is evaluated."""
+    if "[" not in text and "(" not in text and re.search(r"""(["']).?\1""", text):
+        return []  # a spreadsheet that quotes its cells
+    nested = re.search(r"[\[(]\s*\[", text)
+    rows: list[Line] = []
+    number, position = first_line, 0
+    for found in re.finditer(r"\[([^\[\]]*)\]" if nested else r"""["']([^"'\n]*)["']""", text):
+        number += text.count("\n", position, found.start())
+        position = found.start()
+        if len(rows) == limits.MAP_SIDE or len(found[1]) > 16 * limits.MAP_SIDE:
+            raise _too_large(origin, number)
+        cells = [a or b for a, b in re.findall(r"""["']([^"']+)["']|([^\s,]+)""", found[1])]
+        rows.append((number, _joined(cells, number, origin) if nested else found[1]))
+    return rows
+
+
+def _without_preamble(
+    lines: list[Line], known: Collection[str], sketch: Sketch
+) -> tuple[list[Line], tuple[int, int] | None]:
+    """Drop a title and a stated size from the top."""
+    top = "\n".join(text.strip().lower() for _, text in lines[:4])
+    if found := re.fullmatch(r"type \w+\n(?:height|width)\s+(\d{1,9})\n(?:height|width)\s+(\d{1,9})\nmap", top):
+        sketch.remarks.append("MovingAI notation")
+        table = {ord(symbol): tile for symbol, tile in _MOVING_AI.items()}
+        return [(number, text.translate(table)) for number, text in lines[4:]], (int(found[1]), int(found[2]))
+    titles = 0
+    while titles < min(len(lines) - 1, _TITLE_LINES) and _is_title(lines[titles], lines[titles + 1], known):
+        titles += 1
+    if titles:
+        sketch.remarks.append(f"{quoted(lines[0][1].strip(' ,;'))} is a title")
+        lines = lines[titles:]
+    if len(lines) > 1:
+        first, second = lines[0][1].strip().lower(), lines[1][1].strip()
+        found = re.fullmatch(r"(dim:?\s*)?(\d{1,9})\s*[,;x\s]\s*(\d{1,9})", first)
+        if found and (found[1] or not re.fullmatch(r"\S\s*[,;\s]\s*\S", second)):
+            sketch.kind = "racetrack" if found[1] else None
+            return lines[1:], (int(found[2]), int(found[3]))
+    return lines, None
+
+
+def _is_title(line: Line, following: Line, known: Collection[str]) -> bool:
+    """Words, mostly of letters that are no tile. A row with a typing slip in it must not pass."""
+    text = line[1].strip()
+    letters = [character for character in text if character.isalnum()]
+    strange = {character for character in letters if character not in known and character.upper() not in known}
+    if text.lower().startswith("dim") and re.search(r"\d\D+\d", text):
+        return False
+    set_apart = following[0] > line[0] + 1 or len(text) != len(following[1].strip()) or " " in text
+    mostly_strange = 2 * sum(character in strange for character in letters) >= len(re.sub(r"[\s,;:]", "", text))
+    return bool(re.search(r"[^\W\d_]{2}", text)) and len(strange) >= 2 and mostly_strange and set_apart
+
+
+def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Origin) -> list[Line]:
+    for separator, name in ((";", "semicolons"), (",", "commas"), ("\t", "tabs")):
+        inside = (text.strip(" ") if separator != "\t" else text.strip() for _, text in lines)
+        if separator not in known and 2 * sum(separator in text for text in inside) > len(lines):
+            sketch.remarks.append(f"cells set apart by {name}")
+            return _spreadsheet(lines, separator, sketch, origin)
+    words = [text.split() for _, text in lines]
+    single = all(len(word) == 1 for row in words for word in row)
+    if " " not in known and single and any(len(row) > 1 for row in words):
+        has_floor = any(word in ".Ff" or word.isdigit() for row in words for word in row)
+        if has_floor or len({len(row) for row in words}) == 1:
+            sketch.remarks.append("cells set apart by spaces")
+            return [(number, "".join(row)) for (number, _), row in zip(lines, words, strict=True)]
+    indent = len(commonprefix([text[: len(text) - len(text.lstrip())] for _, text in lines]))
+    rows = [(number, text[indent:]) for number, text in lines]
+    if " " not in known and any("." in text or "F" in text.upper() for _, text in rows):
+        return [(number, text.strip()) for number, text in rows]
+    # Spaces may be floor here, so those at the end of a row count as far as the map's width.
+    width = max((len(text.rstrip()) for _, text in rows), default=0)
+    spacious = any(" " in text.rstrip() for _, text in rows)
+    return [(number, text[:width] if spacious else text.rstrip()) for number, text in rows]
+
+
+def _spreadsheet(lines: list[Line], separator: str, sketch: Sketch, origin: Origin) -> list[Line]:
+    table = [
+        [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
+        for _, text in lines
+    ]
+    filled = [[index for index, cell in enumerate(row) if cell] or [0] for row in table]
+    left, right = min(row[0] for row in filled), max(row[-1] for row in filled)
+    table = [row[left : right + 1] for row in table]
+    return [
+        (number, _joined([cell or " " for cell in row], number, origin))
+        for (number, _), row in zip(lines, table, strict=True)
+    ]
+
+
+def _joined(cells: list[str], line: int, origin: Origin) -> str:
+    cells = [cell if len(cell) == 1 else re.sub(r"^(\d)[.,]0*$", r"\1", cell) for cell in cells]
+    for cell in cells:
+        if len(cell) != 1:
+            raise origin.error(f"a cell is one character, not {quoted(cell)}.", line)
+    return "".join(cells)
+
+
+def _rectangle(sketch: Sketch, rows: list[Line], origin: Origin) -> Sketch:
+    if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for _, row in rows):
+        raise _too_large(origin)
+    widths = Counter(len(row) for _, row in rows)
+    for number, row in rows:
+        if len(row) != (usual := widths.most_common(1)[0][0]):
+            raise origin.error(f"line {number} has {plural(len(row), 'cell')}, the others {usual}.")
+    sketch.lines = [number for number, _ in rows]
+    sketch.rows = [row for _, row in rows]
+    return sketch
