@@ -44,18 +44,18 @@ class Agent:
     @classmethod
     def restored(cls, level: Level, values: dict[str, Any], fixed: Bools | None) -> "Agent":
         """An untrained agent with every setting given, so that no default, present or future, has a say."""
-        settings = Settings(**{"policy": None, "sampling": "weighted"} | parse_all(values))
+        unless_given: dict[str, Any] = {"policy": None, "sampling": "weighted"}
+        settings = Settings(**unless_given | parse_all(values))
         check_together(settings, {})
         agent = cls.__new__(cls)
         agent._begin(level, settings, fixed)
         return agent
 
-    def fresh(self, level: Level | None = None, **changes: Any) -> "Agent":
-        """An untrained agent with this one's settings."""
-        fixed = self.greedy if self.settings.policy else None
-        if level and self.settings.policy:
-            fixed = fixed_policy(level, "random" if self.settings.policy == "random" else self)
-        return self.restored(level or self.level, self.settings.as_dict() | changes, fixed)
+    def fresh(self, **changes: Any) -> "Agent":
+        """An untrained agent with this one's level and settings."""
+        return self.restored(
+            self.level, self.settings.as_dict() | changes, self.greedy if self.settings.policy else None
+        )
 
     def _begin(self, level: Level, settings: Settings, fixed: Bools | None) -> None:
         self.level = level
@@ -150,7 +150,9 @@ class Agent:
         self._sync()
         row = self.level.row_of_observation(state)
         greedy, legal = int(self.memory.policy[row]), int(self.memory.legal[row])
-        return np.array([kernel.probability(greedy, legal, a, self.epsilon) for a in range(len(self.level.actions))])
+        return np.array(
+            [kernel.probability(greedy, legal, a, self.epsilon) for a in range(len(self.level.actions))]
+        )
 
     def act(self, observation: Any, env: Any = None) -> int:
         """A greedy action's number. With a Gymnasium `env`, it is numbered that environment's way."""
@@ -177,7 +179,9 @@ class Agent:
     ) -> "Agent":
         """Learn for `episodes` more, or until the best actions have held for `until_stable`."""
         last = self.episodes + (self.settings.episodes if episodes is None else parse("episodes", episodes))
-        if until_stable is not None and not (isinstance(until_stable, int) and 0 < until_stable <= limits.EPISODES):
+        if until_stable is not None and not (
+            isinstance(until_stable, int) and 0 < until_stable <= limits.EPISODES
+        ):
             raise SettingError("until_stable", f"expected a whole number from 1, not {until_stable!r}.")
         while self.episodes < last and not (until_stable and self.stable_for(until_stable)):
             self.advance(last, STEPS_PER_CALL, until_stable or 0)
@@ -185,10 +189,16 @@ class Agent:
                 progress(self)
         return self
 
-    def advance(self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = tables.NO_TRACE) -> int:
+    def advance(
+        self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = tables.NO_TRACE
+    ) -> int:
         """One call of the kernel: whole episodes, until any of the limits. Returns the last one's length."""
         self._sync()
-        run, world, last_episode = compiled(kernel.run_episodes), self._world, min(last_episode, self._make_room())
+        run, world, last_episode = (
+            compiled(kernel.run_episodes),
+            self._world,
+            min(last_episode, self._make_room()),
+        )
         started = time.perf_counter()
         rule = self._rule._replace(traced=True) if len(trace) else self._rule
         length = run(world, self.memory, rule, trace, last_episode, step_budget, stable_for)
@@ -296,7 +306,9 @@ def changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     asked = parse_all(changes)
     for name in ("seed", "initial_q", "policy"):
         if name in asked and asked[name] != getattr(settings, name):
-            raise SettingError(name, "it is fixed once a run has begun. Start again from the level to change it.")
+            raise SettingError(
+                name, "it is fixed once a run has begun. Start again from the level to change it."
+            )
     result = replace(settings, **asked)
     check_together(result, asked)
     return result

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from mcterm.learning import suited
 from mcterm.learning.settings import METHODS, Settings, check_together, parse, parse_all
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import quoted
@@ -24,7 +25,9 @@ def level_tables(level: Level) -> tuple[dict[str, Any], dict[str, dict[str, Any]
             path = f"agent.{key}"
             by_method[method] = parse_all(value)
             for fixed in sorted({"gamma", "method"} & set(value)):
-                raise SettingError(fixed, f"it belongs to the whole level: move it from {quoted(key)} to [agent].")
+                raise SettingError(
+                    fixed, f"it belongs to the whole level: move it from {quoted(key)} to [agent]."
+                )
         except SettingError as error:
             raise level.plan.origin.key_error(f"{path}.{error.name}", str(error)) from None
     return common, by_method
@@ -35,19 +38,18 @@ def level_gamma(level: Level) -> float:
 
 
 def resolve(level: Level, given: dict[str, Any]) -> Settings:
-    from mcterm.learning import suited
-
     asked = parse_all(given)
     common, by_method = level_tables(level)
     predicting = "policy" in asked or "policy" in common
     method = asked.get("method") or common.get("method") or suited.method(level, predicting)
     gamma = asked.get("gamma", level_gamma(level))
-    chosen = common | parse_all(suited.method_defaults(level, method, predicting, gamma))
+    chosen = common | parse_all(suited.method_defaults(level, method, predicting))
     chosen |= by_method.get(method, {}) | asked
-    values = {"visits": "first", "sampling": "weighted", "policy": None, "initial_q": 0.0}
+    values: dict[str, Any] = {"visits": "first", "sampling": "weighted", "policy": None, "initial_q": 0.0}
     values |= parse_all(suited.general_defaults(level, method, chosen)) | chosen
     values |= {"method": method, "gamma": gamma}
-    settings = Settings(**{"seed": int.from_bytes(os.urandom(4)) % 1_000_000} | values)
+    values.setdefault("seed", int.from_bytes(os.urandom(4)) % 1_000_000)
+    settings = Settings(**values)
     try:
         check_together(settings, asked)
     except SettingError as error:

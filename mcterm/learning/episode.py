@@ -29,16 +29,20 @@ class Episode:
         return self.stopped_in == END
 
     @cached_property
+    def _outcomes(self) -> Ints:
+        return np.asarray(self.steps["outcome"], np.int64)
+
+    @cached_property
     def states(self) -> Ints:
-        return self.steps["outcome"].astype(np.int64) // self.level.model.next[0].size
+        return self._outcomes // int(self.level.model.next[0].size)
 
     @cached_property
     def events(self) -> Ints:
-        return self.level.model.event.ravel()[self.steps["outcome"]]
+        return self.level.model.event.ravel()[self._outcomes]
 
     @cached_property
     def where(self) -> Ints:
-        return self.level.model.where.ravel()[self.steps["outcome"]]
+        return self.level.model.where.ravel()[self._outcomes]
 
     @cached_property
     def returns(self) -> list[float]:

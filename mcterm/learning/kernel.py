@@ -5,6 +5,8 @@ are those of Sutton and Barto, second edition. A set of actions is a bit mask, a
 row × actions + action. `tables.py` describes the arrays.
 """
 
+from typing import Any
+
 from numpy import float64, int64, uint64
 
 from mcterm.learning.tables import (
@@ -23,6 +25,7 @@ from mcterm.support.arrays import Records
 from mcterm.support.jit import inlined
 from mcterm.worlds.model import END
 
+Index = Any  # unsigned where it can be, which spares the check for a negative one
 LARGEST_WEIGHT = 1e100  # keeps a product of thousands of ratios finite
 _LOW = uint64(0xFFFFFFFF)
 _HALF = uint64(32)
@@ -58,7 +61,9 @@ def monte_carlo_update(memory: Memory, rule: Rule, steps: Records, length: int, 
 
 
 @inlined
-def one_step_update(memory: Memory, rule: Rule, steps: Records, t: int, ahead: float, trace: Records) -> bool:
+def one_step_update(
+    memory: Memory, rule: Rule, steps: Records, t: Index, ahead: float, trace: Records
+) -> bool:
     """Sarsa and Q-learning (sections 6.4 and 6.5), which differ in `ahead`, their guess at what follows."""
     step = steps[t]
     if rule.traced:
@@ -67,7 +72,9 @@ def one_step_update(memory: Memory, rule: Rule, steps: Records, t: int, ahead: f
 
 
 @inlined
-def move_towards(memory: Memory, rule: Rule, step: Records, target: float, weight: float, trace: Records, t: int) -> bool:
+def move_towards(
+    memory: Memory, rule: Rule, step: Records, target: float, weight: float, trace: Records, t: Index
+) -> bool:
     """Count a visit, move Q towards the target, and improve the policy."""
     estimate = memory.estimates[step["pair"]]
     estimate["visits"] += 1
@@ -111,7 +118,9 @@ def best_actions(estimates: Records, first: int, actions: int) -> int:
 def probability(greedy: int, legal: int, action: int, epsilon: float) -> float:
     """π(a|s): every legal action gets ε/|A(s)|, and the greedy ones share the other 1 − ε."""
     bit = 1 << int64(action)
-    return (epsilon / count(legal) if legal & bit else 0.0) + ((1 - epsilon) / count(greedy) if greedy & bit else 0.0)
+    return (epsilon / count(legal) if legal & bit else 0.0) + (
+        (1 - epsilon) / count(greedy) if greedy & bit else 0.0
+    )
 
 
 @inlined
@@ -123,9 +132,15 @@ def epsilon_at(start: float, end: float, over: float, episode: int) -> float:
 
 
 def run_episodes(
-    world: World, memory: Memory, rule: Rule, trace: Records, last_episode: int, step_budget: int, stable_for: int
+    world: World,
+    memory: Memory,
+    rule: Rule,
+    trace: Records,
+    last_episode: int,
+    step_budget: int,
+    stable_for: int,
 ) -> int:
-    """Play and learn until `last_episode`, the step budget or stability. Returns the last episode's length."""
+    """Learn until `last_episode`, the step budget or stability. Returns the last episode's length."""
     if rule.update == ON_POLICY and not rule.traced:
         # The same loop: naming the method lets the compiler drop the other methods' branches from this call.
         plain = Rule(ON_POLICY, False, *rule[2:])
@@ -135,7 +150,13 @@ def run_episodes(
 
 @inlined
 def play(
-    world: World, memory: Memory, rule: Rule, trace: Records, last_episode: int, step_budget: int, stable_for: int
+    world: World,
+    memory: Memory,
+    rule: Rule,
+    trace: Records,
+    last_episode: int,
+    step_budget: int,
+    stable_for: int,
 ) -> int:
     clock, steps = memory.clock[0], memory.steps
     luck, episode = clock["luck"], clock["episodes"]
@@ -147,7 +168,9 @@ def play(
     while episode < last_episode and spent < step_budget:
         if stable_for and clock["changed_at"] and episode - clock["changed_at"] >= stable_for:
             break
-        rule.epsilon_now[0] = epsilon = epsilon_at(rule.epsilon_start, rule.epsilon_end, rule.epsilon_over, episode)
+        rule.epsilon_now[0] = epsilon = epsilon_at(
+            rule.epsilon_start, rule.epsilon_end, rule.epsilon_over, episode
+        )
         explore_below = uint64(int64(epsilon * 2.0**32))
         episode += 1
         state, row = next_state, world.rows[next_state]
@@ -165,13 +188,13 @@ def play(
             greedy = options = memory.policy[row]
             if bits >> _HALF < explore_below or (rule.exploring_starts and not t):
                 options = memory.legal[row]
-            if options & (options - 1):
-                action = any_of(options, mix(bits))
-            else:
-                action = uint64(count(options - 1))
+            several = options & (options - 1)
+            action = any_of(options, mix(bits)) if several else uint64(count(options - 1))
             pair = row * rule.actions + action
             if rule.update == SARSA and t:
-                changed |= one_step_update(memory, rule, steps, t - uint64(1), memory.estimates[pair]["q"], trace)
+                changed |= one_step_update(
+                    memory, rule, steps, t - uint64(1), memory.estimates[pair]["q"], trace
+                )
             if t == rule.max_steps:
                 ended = False
                 break
@@ -194,7 +217,7 @@ def play(
                 state = draw_start(world.starts, mix(~bits))
                 row = world.rows[state]
 
-        length = int64(t)
+        length = int(t)
         if not bootstraps:
             changed |= monte_carlo_update(memory, rule, steps, length, trace)
         elif ended:
@@ -235,15 +258,30 @@ def greedy_value(memory: Memory, rule: Rule, row: int) -> float:
 
 @inlined
 def note_step(
-    memory: Memory, step: Records, row: int, action: int, pair: int, reward: float, greedy: int, episode: int
+    memory: Memory,
+    step: Records,
+    row: int,
+    action: Index,
+    pair: int,
+    reward: float,
+    greedy: int,
+    episode: int,
 ) -> None:
-    step["row"], step["action"], step["pair"], step["reward"], step["greedy"] = row, action, pair, reward, greedy
+    step["row"], step["action"], step["pair"], step["reward"], step["greedy"] = (
+        row,
+        action,
+        pair,
+        reward,
+        greedy,
+    )
     step["first"] = memory.seen_in[pair] != episode
     memory.seen_in[pair] = episode
 
 
 @inlined
-def close_episode(memory: Memory, episode: int, length: int, earned: float, ended: bool, changed: bool) -> None:
+def close_episode(
+    memory: Memory, episode: int, length: int, earned: float, ended: bool, changed: bool
+) -> None:
     clock = memory.clock[0]
     clock["episodes"] = episode
     clock["changed_at"] = episode if changed else clock["changed_at"]
@@ -290,7 +328,7 @@ def draw(odds: Draws, offset: uint64, bits: uint64) -> uint64:
     slot = scaled >> _HALF
     entry = odds.slots[offset + slot]
     keep = uint64(-int64((scaled & _LOW) < entry["keep_below"]))  # a mask: a branch here would be a coin toss
-    return (slot & keep) | (entry["alias"] & ~keep)
+    return uint64((slot & keep) | (entry["alias"] & ~keep))
 
 
 @inlined

@@ -43,27 +43,31 @@ def fixed_policy(level: Level, policy: Any) -> Bools:
             policy = load_agent(policy)
         if hasattr(policy, "greedy"):
             return _borrowed(level, policy.level, policy.greedy)
-        return best_of(np.where(level.model.legal, score_table(level, policy), -np.inf))
+        return best_of(np.where(level.model.legal, _scores(level, policy), -np.inf))
     except InputError as error:
         raise SettingError("policy", str(error)) from None
 
 
 def _borrowed(level: Level, theirs: Level, greedy: Bools) -> Bools:
     if sorted(theirs.actions) != sorted(level.actions) or not np.array_equal(theirs.labels, level.labels):
-        raise InputError(f"it was learned on {theirs.name}, whose states or actions differ from {level.name}'s.")
+        raise InputError(
+            f"it was learned on {theirs.name}, whose states or actions differ from {level.name}'s."
+        )
     if theirs.has_fog != level.has_fog:
         raise InputError(f"only one of {theirs.name} and {level.name} has fog.")
     return greedy[:, [theirs.actions.index(action) for action in level.actions]]
 
 
-def score_table(level: Level, values: Any) -> Floats:
+def _scores(level: Level, values: Any) -> Floats:
     legal = level.model.legal
     try:
         table = np.asarray(values, float)
     except (TypeError, ValueError):
         table = np.zeros(0)
     if table.shape != legal.shape or not np.isfinite(table[legal]).all():
-        raise InputError(f"expected random, stick-20, a save, an agent, or finite numbers in the shape {legal.shape}.")
+        raise InputError(
+            f"expected random, stick-20, a save, an agent, or finite numbers in the shape {legal.shape}."
+        )
     return table
 
 
@@ -80,6 +84,8 @@ def given_steps(level: Level, episode: Iterable[tuple[Any, Any, float]]) -> Reco
         if not level.model.legal[row, action]:
             raise InputError(f"{level.actions[action]} is not legal in {state}.")
         if not (isinstance(reward, float | int | Real) and abs(reward) <= limits.REWARD):
-            raise InputError(f"A reward must be a finite number within ±{limits.REWARD:g}, not {quoted(reward)}.")
+            raise InputError(
+                f"A reward must be a finite number within ±{limits.REWARD:g}, not {quoted(reward)}."
+            )
         steps.append((reward, 0, row, row * len(level.actions) + action, 0, action, False))
     return np.array(steps, STEP)

@@ -59,7 +59,7 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         rows=list(level.plan.rows),
         actions=level.actions,
         table_shape=level.model.next.shape if level.kind == TABLE else None,
-        settings=agent.settings.as_dict() | {"policy": agent.settings.policy and printable(agent.settings.policy)},
+        settings=agent.settings.as_dict(),
         episodes=agent.episodes,
         changed_at=int(clock["changed_at"]),
         bin_shift=int(clock["bin_shift"]),
@@ -67,7 +67,10 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         marks=[(mark.episode, mark.label) for mark in agent.marks],
     )
     arrays = {name: agent.estimates[name] for name in tables.ESTIMATE.names or ()}
-    arrays |= {"history": agent.memory.bins, "generator": np.array([clock["luck"], clock["start_luck"]], "<u8")}
+    arrays |= {
+        "history": agent.memory.bins,
+        "generator": np.array([clock["luck"], clock["start_luck"]], "<u8"),
+    }
     arrays["meta"] = np.frombuffer(msgspec.json.encode(meta), np.uint8)
     if agent.settings.policy:
         arrays["policy"] = agent.greedy
@@ -76,7 +79,10 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         arrays |= {f"table_{name}": parts[name].astype(code) for name, code in _TABLE_TYPES.items()}
     target = as_path(path)
     # np.savez_compressed has no choice of level, and its default is several times slower.
-    with atomic_write(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        atomic_write(target) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
@@ -121,14 +127,18 @@ class _Archive:
 
     def meta(self) -> Meta:
         if sum(member.file_size for member in self.zip.infolist()) > limits.SAVE_UNPACKED_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {limits.SAVE_UNPACKED_BYTES // 2**20:,} MB.")
+            raise InputError(
+                f"it unpacks to more than the limit of {limits.SAVE_UNPACKED_BYTES // 2**20:,} MB."
+            )
         if "meta.npy" not in self.zip.namelist():
             raise InputError("a NumPy archive, but not an mcterm save.")
         text = self.array("meta", "u1", None).tobytes()
         stamp = msgspec.json.decode(text, type=_Stamp)
         _require(stamp.format == FORMAT and stamp.version > 0, "it is not marked as an mcterm save")
         if stamp.version > VERSION:
-            raise InputError(f"saved by a newer mcterm (format {stamp.version}; this reads {VERSION}). Upgrade mcterm.")
+            raise InputError(
+                f"saved by a newer mcterm (format {stamp.version}; this reads {VERSION}). Upgrade mcterm."
+            )
         return msgspec.json.decode(text, type=Meta)
 
     def array(self, name: str, dtype: Any, shape: tuple[int, ...] | None) -> Any:
@@ -160,9 +170,11 @@ def load_agent(path: PathLike) -> Agent:
         meta = archive.meta()
         level = _level(archive, meta)
         shape = level.model.legal.shape
-        _require(set(meta.settings) == set(NAMES) and meta.actions == level.actions, "its settings are incomplete")
+        _require(
+            set(meta.settings) == set(NAMES) and meta.actions == level.actions, "its settings are incomplete"
+        )
         # Only its name is used: the policy itself is in the save, so no path in it is ever opened.
-        policy_name = meta.settings["policy"] and printable(parse("policy", meta.settings["policy"]))
+        policy_name = meta.settings["policy"] and parse("policy", meta.settings["policy"])
         fixed = archive.array("policy", "b1", shape).view(np.uint8) != 0 if policy_name else None
         _require(fixed is None or (fixed & level.model.legal).any(axis=1).all(), "its policy has a gap")
         agent = Agent.restored(level, meta.settings | {"policy": policy_name}, fixed)
@@ -174,9 +186,17 @@ def load_agent(path: PathLike) -> Agent:
         agent.review_q()
         agent.memory.bins[:] = bins = archive.array("history", tables.BIN, (BINS,))
         counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
-        _require((np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong")
+        _require(
+            (np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong"
+        )
         _require(meta.changed_at <= meta.episodes <= BINS << meta.bin_shift, "its episode count is wrong")
-        agent.memory.clock[0] = (*archive.array("generator", "<u8", (2,)), meta.episodes, meta.changed_at, meta.bin_shift, 0)
+        agent.memory.clock[0] = (
+            *archive.array("generator", "<u8", (2,)),
+            meta.episodes,
+            meta.changed_at,
+            meta.bin_shift,
+            0,
+        )
         agent.marks = [Mark(episode, printable(label)) for episode, label in meta.marks]
         agent.seconds = meta.seconds
     return agent

@@ -10,7 +10,7 @@ from mcterm.learning.kernel import epsilon_at
 from mcterm.learning.tables import ON_POLICY, ONE_OVER_K, ORDINARY, Q_LEARNING, SARSA, WEIGHTED
 from mcterm.support import limits
 from mcterm.support.errors import SettingError, nearest
-from mcterm.support.text import quoted
+from mcterm.support.text import number, printable, quoted
 
 METHODS = ("on-policy", "exploring-starts", "off-policy", "sarsa", "q-learning")
 SAMPLE_AVERAGE = "1/n"
@@ -50,7 +50,10 @@ class Settings:
     def as_dict(self) -> dict[str, Any]:
         """In the forms that flags, level files and `Agent` accept."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {"epsilon": self.epsilon.typed, "sampling": self.sampling if self.off_policy else None}
+        return values | {
+            "epsilon": self.epsilon.typed,
+            "sampling": self.sampling if self.off_policy else None,
+        }
 
     @property
     def off_policy(self) -> bool:
@@ -69,6 +72,12 @@ class Settings:
         if self.off_policy:
             return WEIGHTED if self.sampling == "weighted" else ORDINARY
         return {"sarsa": SARSA, "q-learning": Q_LEARNING}.get(self.method, ON_POLICY)
+
+    @property
+    def brief(self) -> str:
+        initial = f", initial Q {number(self.initial_q)}" if self.initial_q else ""
+        rates = f"ε {self.epsilon.typed}, α {self.alpha}, γ {self.gamma:g}"
+        return f"{rates}, cap {self.max_steps:,}{initial}, seed {self.seed}"
 
     @property
     def title(self) -> str:
@@ -125,7 +134,7 @@ def _word(*choices: str) -> tuple[Callable[[Any], str], str]:
 def _name(value: Any) -> str:
     if not isinstance(value, str) or not value:
         raise ValueError
-    return value
+    return printable(value)
 
 
 _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
@@ -136,9 +145,18 @@ _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "visits": _word("first", "every"),
     "sampling": _word("weighted", "ordinary"),
     "policy": (_name, "random, stick-20, or a save"),
-    "initial_q": (lambda value: _real(value, -limits.REWARD, limits.REWARD), f"a number within ±{limits.REWARD:g}"),
-    "max_steps": (lambda value: _whole(value, 1, limits.MAX_STEPS), f"a whole number from 1 to {limits.MAX_STEPS:,}"),
-    "episodes": (lambda value: _whole(value, 0, limits.EPISODES), f"a whole number from 0 to {limits.EPISODES:g}"),
+    "initial_q": (
+        lambda value: _real(value, -limits.REWARD, limits.REWARD),
+        f"a number within ±{limits.REWARD:g}",
+    ),
+    "max_steps": (
+        lambda value: _whole(value, 1, limits.MAX_STEPS),
+        f"a whole number from 1 to {limits.MAX_STEPS:,}",
+    ),
+    "episodes": (
+        lambda value: _whole(value, 0, limits.EPISODES),
+        f"a whole number from 0 to {limits.EPISODES:g}",
+    ),
     "seed": (lambda value: _whole(value, 0, 2**63 - 1), "a whole number from 0 to 2^63 − 1"),
 }
 NAMES = tuple(_PARSERS)
@@ -156,16 +174,26 @@ def parse(name: str, value: Any) -> Any:
 
 
 def parse_all(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: parse(name, value) for name, value in values.items() if value is not None or name not in NAMES}
+    return {
+        name: parse(name, value) for name, value in values.items() if value is not None or name not in NAMES
+    }
 
 
 def check_together(settings: Settings, asked: dict[str, Any]) -> None:
     """Refuse combinations that make no sense. `asked` holds what the user chose, as against defaults."""
     if "sampling" in asked and not settings.off_policy:
-        raise SettingError("sampling", f"only the off-policy method reweights returns, and this is {settings.method}.")
+        raise SettingError(
+            "sampling", f"only the off-policy method reweights returns, and this is {settings.method}."
+        )
     if asked.get("visits") == "every" and settings.bootstraps:
-        raise SettingError("visits", f"{settings.method} updates at every step, so it has no visits to choose.")
+        raise SettingError(
+            "visits", f"{settings.method} updates at every step, so it has no visits to choose."
+        )
     if settings.policy and settings.method == "q-learning":
-        raise SettingError("policy", "q-learning always aims at the best policy. Use sarsa to predict a fixed one.")
+        raise SettingError(
+            "policy", "q-learning always aims at the best policy. Use sarsa to predict a fixed one."
+        )
     if settings.off_policy and settings.epsilon.end == 0 and settings.epsilon.over != ONE_OVER_K:
-        raise SettingError("epsilon", "off-policy learning needs a behaviour policy that explores: keep ε above 0.")
+        raise SettingError(
+            "epsilon", "off-policy learning needs a behaviour policy that explores: keep ε above 0."
+        )

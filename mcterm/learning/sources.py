@@ -6,7 +6,8 @@ from typing import Any
 
 from mcterm.learning.agent import Agent
 from mcterm.learning.defaults import level_tables, resolve
-from mcterm.support.errors import SettingError
+from mcterm.learning.settings import parse
+from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.worlds.level import Level
 from mcterm.worlds.loading import find_level
 from mcterm.worlds.reading import Overrides
@@ -14,7 +15,9 @@ from mcterm.worlds.reading import Overrides
 OVERRIDES = ("kind", "tiles", "start", "goal")
 
 
-def load_level(source: Any, kind: str | None = None, tiles: Any = None, start: Any = None, goal: Any = None) -> Level:
+def load_level(
+    source: Any, kind: str | None = None, tiles: Any = None, start: Any = None, goal: Any = None
+) -> Level:
     """A level from a path, a bundled name, `gym:ID` or a Gymnasium environment."""
     if isinstance(source, Level):
         return source
@@ -28,8 +31,6 @@ def make_env(level: Any, render_mode: str | None = None, max_steps: int | None =
     try:
         from mcterm.worlds.to_gym import LevelEnv
     except ImportError:
-        from mcterm.support.errors import missing_extra
-
         raise missing_extra("gym", "gymnasium") from None
     loaded = load_level(level)
     return LevelEnv(loaded, resolve(loaded, {"max_steps": max_steps}).max_steps, render_mode)
@@ -44,16 +45,30 @@ def is_save(source: str | Path) -> bool:
         return file.read(4) == b"PK\x03\x04"
 
 
-def open_agent(source: str | Path, **options: Any) -> Agent:
-    """A new agent on a level, or a save's agent with any settings changed."""
+def open_run(source: str | Path, options: dict[str, Any]) -> tuple[Agent, int | None]:
+    """A new agent on a level, or a save's agent with settings changed; and the episodes asked for."""
     given = {name: value for name, value in options.items() if value is not None}
     overrides = {name: given.pop(name) for name in OVERRIDES if name in given}
+    episodes = parse("episodes", given["episodes"]) if "episodes" in given else None
     if not is_save(source):
-        return Agent(load_level(source, **overrides), **given)
+        agent = Agent(load_level(source, **overrides), **given)
+        if agent.level.plan.bare:
+            settings = agent.settings
+            chosen = settings.method == "exploring-starts" and "method" not in given
+            why = ", as the goal is too hard to find from the start" if chosen else ""
+            agent.level.notes.append(
+                f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes."
+            )
+        return agent, episodes
     from mcterm.learning.saves import load_agent
 
     for name in overrides:
         raise SettingError(name, "a save holds its own level, which cannot be changed from the command line.")
     agent = load_agent(source)
-    agent.change(**given)
-    return agent
+    agent.change(**given | {"episodes": None})
+    return agent, episodes
+
+
+def require_board(level: Level) -> None:
+    if level.board is None and level.kind != "blackjack":
+        raise InputError(f"{level.name} has no board to show. It works in train, solve, compare and grade.")

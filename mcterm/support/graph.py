@@ -25,7 +25,9 @@ def distances(nodes: int, tails: Ints, heads: Ints, sources: Ints) -> Ints:
     return distance
 
 
-def _search(tails: Ints, heads: Ints, distance: Ints, last_edge: Ints, earlier_edge: Ints, queue: Ints) -> None:
+def _search(
+    tails: Ints, heads: Ints, distance: Ints, last_edge: Ints, earlier_edge: Ints, queue: Ints
+) -> None:
     for edge in range(len(tails)):
         earlier_edge[edge] = last_edge[tails[edge]]
         last_edge[tails[edge]] = edge

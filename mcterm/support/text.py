@@ -36,7 +36,7 @@ def signed(value: float) -> str:
 
 def fitted(value: float, width: int) -> str:
     """As many figures as fit in `width` cells."""
-    sign, size = "−" if value < 0 else "", abs(value)
+    sign, size = "−" if value < 0 else "", abs(float(value))
     room = width - len(sign)
     if math.isinf(value) or size == 0:
         return sign + ("∞" if size else "0")

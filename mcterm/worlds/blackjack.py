@@ -54,7 +54,9 @@ def build(plan: Plan) -> Level:
             (chance, END, payoff(hand, result, plan.natural), result) for result, chance in odds.items()
         ]
         outcomes[state, HIT] = [
-            (chance, END, -1, value) if (drawn := hand.plus(value)).bust else (chance, state_of(drawn, dealer), 0, value)
+            (chance, END, -1, value)
+            if (drawn := hand.plus(value)).bust
+            else (chance, state_of(drawn, dealer), 0, value)
             for value, chance in CARD_CHANCE.items()
         ]
     starts = _deals(plan.start)

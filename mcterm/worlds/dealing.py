@@ -29,7 +29,8 @@ def draws(values: Sequence[int], random: Random) -> list[Card]:
 def dealer_hand(plan: Plan, shown: Card, result: int, random: Random) -> list[Card]:
     cards = shoe(random)
     return _until(
-        lambda: play_dealer(shown, cards, plan.dealer_hits_soft_17), lambda dealt: hand_of(dealt).result == result
+        lambda: play_dealer(shown, cards, plan.dealer_hits_soft_17),
+        lambda dealt: hand_of(dealt).result == result,
     )
 
 

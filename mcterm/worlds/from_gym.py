@@ -11,6 +11,7 @@ from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.support.text import printable
 from mcterm.worlds import loading, table
 from mcterm.worlds.board import DIRECTIONS, Tile
+from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import check_size
 from mcterm.worlds.plan import TABLE, Origin, Plan
@@ -39,7 +40,7 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
         return level
     if isinstance(core, toy_text.BlackjackEnv):
         rule = "wins" if core.sab else "pays" if core.natural else "plain"
-        plan = loading.find_level(loading.bundled_path("blackjack"), overrides).plan
+        plan = loading.find_level(bundled_path("blackjack"), overrides).plan
         return loading.build(replace(plan, name=name, natural=rule))
     if overrides.given():
         raise SettingError(overrides.given()[0], f"it applies to map files, and {name} has its own rules.")
@@ -51,7 +52,7 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
     agent = {"max_steps": min(int(step_limit), limits.MAX_STEPS)} if step_limit else {}
     plan = Plan(name, TABLE, agent=agent, bare=True, origin=origin)
     if isinstance(core, toy_text.FrozenLakeEnv):
-        rows = tuple(row.tobytes().decode() for row in core.desc)
+        rows = tuple(row.tobytes().decode() for row in np.asarray(core.desc))
         plan = replace(plan, rows=rows, tiles={"F": Tile("floor")}, agent=agent | {"gamma": 0.99})
     elif isinstance(core, toy_text.CliffWalkingEnv):
         plan = replace(plan, rows=_CLIFF_ROWS)
@@ -63,7 +64,7 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
         raise origin.error(str(error)) from None
     except (TypeError, ValueError, LookupError, OverflowError):
         raise origin.error(
-            "its table is not P[state][action] = [(chance, next state, reward, terminated), …], numbered from 0."
+            "its table is not P[state][action] = [(chance, next state, reward, done), …], numbered from 0."
         ) from None
 
 
@@ -83,7 +84,9 @@ def _make(env_id: str) -> Any:
     import gymnasium
 
     if ":" in env_id:  # Gymnasium would import the part before the colon
-        raise InputError(f"gym:{env_id}: an id cannot name a module. In Python, pass load_level the environment.")
+        raise InputError(
+            f"gym:{env_id}: an id cannot name a module. In Python, pass load_level the environment."
+        )
     try:
         with warnings.catch_warnings(action="ignore"):
             return gymnasium.make(env_id)
@@ -98,7 +101,9 @@ def _read_table(core: Any) -> table.Table:
     check_size(states, actions, int(counts.max()))
     cube = np.zeros((len(listed), counts.max(), 4))
     cube[np.arange(counts.max()) < counts[:, None]] = [outcome for outcomes in listed for outcome in outcomes]
-    chance, lands, reward, ends = (part.reshape(states, actions, -1).copy() for part in np.moveaxis(cube, 2, 0))
+    chance, lands, reward, ends = (
+        part.reshape(states, actions, -1).copy() for part in np.moveaxis(cube, 2, 0)
+    )
     start = getattr(core, "initial_state_distrib", getattr(core, "isd", None))
     if start is None:
         seen = {int(core.reset(seed=seed)[0]) for seed in range(200)}

@@ -31,11 +31,16 @@ def build(plan: Plan, terrain: Terrain) -> Level:
 
     landing = np.column_stack([_landing(terrain, cells, heading) for heading in headings])
     stayed, entered = landing == cells[:, None], terrain.tiles.ravel()[landing]
-    reward = np.where(stayed, plan.step_reward, np.array([plan.reward_for(t) for t in terrain.legend])[entered])
+    reward = np.where(
+        stayed, plan.step_reward, np.array([plan.reward_for(t) for t in terrain.legend])[entered]
+    )
     event = np.array([EVENTS.get(tile.role, Event.MOVED) for tile in terrain.legend], np.uint8)[entered]
     event[stayed] = Event.BUMPED
     taken = np.array(
-        [[headings.index(way) for way in ((dr, dc), (-dc, dr), (dc, -dr))[: len(chance)]] for dr, dc in headings]
+        [
+            [headings.index(way) for way in ((dr, dc), (-dc, dr), (dc, -dr))[: len(chance)]]
+            for dr, dc in headings
+        ]
     )
 
     clear = ~terrain.cells_with("fog")[cells]

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,37 +12,12 @@ from mcterm.support.files import as_path, read_text
 from mcterm.support.text import printable
 from mcterm.worlds import grid, racetrack
 from mcterm.worlds.board import Terrain
+from mcterm.worlds.bundled import BUNDLED, bundled_path
 from mcterm.worlds.level import Level
 from mcterm.worlds.plan import Plan
 from mcterm.worlds.reading import Overrides, describe, read_plan
 
-# From easy to hard.
-BUNDLED = (
-    "tiny",
-    "corners",
-    "four-by-three",
-    "cliff",
-    "shortcut",
-    "two-prizes",
-    "maze",
-    "windy",
-    "blackjack",
-    "blackjack-casino",
-    "lake",
-    "icy-bridge",
-    "fog",
-    "lake-8x8",
-    "big-maze",
-    "track-bend",
-    "track-hairpin",
-)
 NO_OVERRIDES = Overrides()
-
-
-def bundled_path(name: str) -> Path:
-    package = Path(__file__).parent.parent
-    installed = package / "levels"  # a wheel has them here, and a checkout beside the package
-    return (installed if installed.is_dir() else package.parent / "levels") / f"{name}.txt"
 
 
 def find_level(source: Any, overrides: Overrides = NO_OVERRIDES) -> Level:
@@ -62,7 +36,9 @@ def find_level(source: Any, overrides: Overrides = NO_OVERRIDES) -> Level:
     return level_from_text(read_text(path, limits.LEVEL_FILE_BYTES), str(source), path.stem, overrides)
 
 
-def level_from_text(text: str, file: str = "level", name: str = "level", overrides: Overrides = NO_OVERRIDES) -> Level:
+def level_from_text(
+    text: str, file: str = "level", name: str = "level", overrides: Overrides = NO_OVERRIDES
+) -> Level:
     plan, remarks = read_plan(text, file, printable(name), overrides)
     level = build(plan)
     if plan.bare:
@@ -86,19 +62,25 @@ def build(plan: Plan) -> Level:
             raise SettingError("start", str(error)) from None
     terrain = Terrain.read(plan.rows, plan.legend, plan.wind)
     if plan.wind and len(plan.wind) != terrain.width:
-        raise origin.key_error("wind", f"wind has {len(plan.wind)} numbers, and the map {terrain.width} columns.")
-    own_exits = [symbol for symbol, tile in plan.tiles.items() if tile.role == "pit" and tile.reward is not None]
+        raise origin.key_error(
+            "wind", f"wind has {len(plan.wind)} numbers, and the map {terrain.width} columns."
+        )
+    own_exits = [
+        symbol for symbol, tile in plan.tiles.items() if tile.role == "pit" and tile.reward is not None
+    ]
     has_goal = terrain.cells_with("goal").any()
     if not has_goal and (exits := [symbol for symbol in own_exits if symbol in "".join(plan.rows)]):
         # With nowhere better to go, an ending tile that costs something is the goal.
-        return build(replace(plan, tiles=plan.tiles | {s: replace(plan.tiles[s], role="goal") for s in exits}))
+        return build(
+            replace(plan, tiles=plan.tiles | {s: replace(plan.tiles[s], role="goal") for s in exits})
+        )
     missing = [role for role in ("start", "goal") if not terrain.cells_with(role).any()]
     if missing:
         marks = " and ".join(role[0].upper() for role in missing)
         flags = " ".join(f"--{role} ROW,COLUMN" for role in missing)
         raise origin.row_error(0, f"the map has no {' and no '.join(missing)}. Add {marks}, or give {flags}.")
     try:
-        level = (racetrack if plan.kind == "racetrack" else grid).build(plan, terrain)
+        level = (racetrack.build if plan.kind == "racetrack" else grid.build)(plan, terrain)
     except InputError as error:
         raise origin.error(str(error)) from None
     assert level.board is not None

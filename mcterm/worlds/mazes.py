@@ -24,7 +24,9 @@ def maze(height: int, width: int, seed: int | None = None, loops: int = 0) -> tu
             path.append((r, c))
         else:
             path.pop()
-    between = [(r, c) for r in range(1, height - 1) for c in range(1 + r % 2, width - 1, 2) if cells[r][c] == "#"]
+    between = [
+        (r, c) for r in range(1, height - 1) for c in range(1 + r % 2, width - 1, 2) if cells[r][c] == "#"
+    ]
     for r, c in random.sample(between, min(loops, len(between))):
         cells[r][c] = "."
     return _with_ends(cells, (1, 1), (height - 2, width - 2))

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from mcterm.support import limits
 from mcterm.support.text import plural, quoted
@@ -27,7 +26,9 @@ class Sketch:
 def read(text: str, first_line: int, known: Collection[str], origin: Origin) -> Sketch:
     """`known` holds every character that may be a tile."""
     sketch = Sketch()
-    if re.match(r"""\s*(#[^\n]*\n\s*)?(\w+\s*[=:]\s*)?([\w.]+\()?[\[("']""", text) and not {*"[(\"'"} & {*known}:
+    if re.match(r"""\s*(#[^\n]*\n\s*)?(\w+\s*[=:]\s*)?([\w.]+\()?[\[("']""", text) and not {*"[(\"'"} & {
+        *known
+    }:
         listed = _python_rows(text, first_line, origin)
         if listed:
             sketch.remarks.append("a Python list")
@@ -80,7 +81,9 @@ def _without_preamble(
 ) -> tuple[list[Line], tuple[int, int] | None]:
     """Drop a title and a stated size from the top."""
     top = "\n".join(text.strip().lower() for _, text in lines[:4])
-    if found := re.fullmatch(r"type \w+\n(?:height|width)\s+(\d{1,9})\n(?:height|width)\s+(\d{1,9})\nmap", top):
+    if found := re.fullmatch(
+        r"type \w+\n(?:height|width)\s+(\d{1,9})\n(?:height|width)\s+(\d{1,9})\nmap", top
+    ):
         sketch.remarks.append("MovingAI notation")
         table = {ord(symbol): tile for symbol, tile in _MOVING_AI.items()}
         return [(number, text.translate(table)) for number, text in lines[4:]], (int(found[1]), int(found[2]))
@@ -103,11 +106,15 @@ def _is_title(line: Line, following: Line, known: Collection[str]) -> bool:
     """Words, mostly of letters that are no tile. A row with a typing slip in it must not pass."""
     text = line[1].strip()
     letters = [character for character in text if character.isalnum()]
-    strange = {character for character in letters if character not in known and character.upper() not in known}
+    strange = {
+        character for character in letters if character not in known and character.upper() not in known
+    }
     if text.lower().startswith("dim") and re.search(r"\d\D+\d", text):
         return False
     set_apart = following[0] > line[0] + 1 or len(text) != len(following[1].strip()) or " " in text
-    mostly_strange = 2 * sum(character in strange for character in letters) >= len(re.sub(r"[\s,;:]", "", text))
+    mostly_strange = 2 * sum(character in strange for character in letters) >= len(
+        re.sub(r"[\s,;:]", "", text)
+    )
     return bool(re.search(r"[^\W\d_]{2}", text)) and len(strange) >= 2 and mostly_strange and set_apart
 
 
@@ -124,7 +131,7 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
         if has_floor or len({len(row) for row in words}) == 1:
             sketch.remarks.append("cells set apart by spaces")
             return [(number, "".join(row)) for (number, _), row in zip(lines, words, strict=True)]
-    indent = len(commonprefix([text[: len(text) - len(text.lstrip())] for _, text in lines]))
+    indent = min((len(text) - len(text.lstrip()) for _, text in lines), default=0)
     rows = [(number, text[indent:]) for number, text in lines]
     if " " not in known and any("." in text or "F" in text.upper() for _, text in rows):
         return [(number, text.strip()) for number, text in rows]

@@ -51,7 +51,9 @@ def _build(plan: Plan, terrain: Terrain, reverse: bool) -> Level:
 
     pushes = [(-down, right) for down, right in (*DIRECTIONS.values(), (0, 0))]
     moving = {velocity: index for index, velocity in enumerate(speeds) if index != at_rest}
-    after = np.array([[moving.get((up + a, right + b), -1) for a, b in pushes] for up, right in speeds])[speed]
+    after = np.array([[moving.get((up + a, right + b), -1) for a, b in pushes] for up, right in speeds])[
+        speed
+    ]
     legal = after >= 0
     # An illegal action coasts, for callers such as Gymnasium that cannot be held to the legal ones.
     unchanged = np.broadcast_to(speed[:, None], after.shape)
@@ -81,7 +83,7 @@ def _build(plan: Plan, terrain: Terrain, reverse: bool) -> Level:
     return Level(plan, model, ACTIONS, FIELDS, labels, Board(terrain, states_at))
 
 
-def _drive(terrain: Terrain, cells: Ints, speed: tuple[int, int]) -> tuple[Ints, Ints]:
+def _drive(terrain: Terrain, cells: Ints, speed: tuple[int, ...]) -> tuple[Ints, Ints]:
     """Where a move at this speed stops from each cell, and why."""
     meets = np.full(terrain.tiles.size, Event.MOVED)
     meets[terrain.cells_with("wall")] = Event.CRASHED

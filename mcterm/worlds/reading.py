@@ -40,7 +40,9 @@ def read_plan(text: str, file: str, name: str, overrides: Overrides) -> tuple[Pl
             raise origin.error("this looks like a header. End the header with a line of ---.", line)
     if overrides.kind is not None:
         if overrides.kind not in KINDS:
-            raise SettingError("kind", f"unknown kind {quoted(overrides.kind)}. {nearest(overrides.kind, KINDS)}")
+            raise SettingError(
+                "kind", f"unknown kind {quoted(overrides.kind)}. {nearest(overrides.kind, KINDS)}"
+            )
         table["kind"] = overrides.kind
     if overrides.tiles is not None and isinstance(table.setdefault("tiles", {}), dict):
         table["tiles"] |= _tile_roles(overrides.tiles)
@@ -97,9 +99,13 @@ def _tile_roles(tiles: Any) -> dict[str, str]:
 
 def _numbers(name: str, place: Any) -> tuple[int, ...]:
     try:
-        return tuple(int(str(part)) for part in (place.strip("() ").split(",") if isinstance(place, str) else place))
+        return tuple(
+            int(str(part)) for part in (place.strip("() ").split(",") if isinstance(place, str) else place)
+        )
     except (TypeError, ValueError):
-        raise SettingError(name, f"expected whole numbers with commas between, not {quoted(place)}.") from None
+        raise SettingError(
+            name, f"expected whole numbers with commas between, not {quoted(place)}."
+        ) from None
 
 
 def check_symbols(plan: Plan) -> None:
@@ -111,14 +117,17 @@ def check_symbols(plan: Plan) -> None:
     guesses = {s: _LOOKALIKES.get(s.upper(), "wall") for s in unknown[:8]}
     problem = f"unknown tile {symbol!r} in column {column + 1}."
     if symbol == "F":
-        advice = "F is a lake's floor or a racetrack's finish: say which with --kind lake or --kind racetrack."
+        advice = (
+            "F is a lake's floor or a racetrack's finish: say which with --kind lake or --kind racetrack."
+        )
     elif plan.bare:
         example = ",".join(f"{'space' if s == ' ' else s}={role}" for s, role in guesses.items())
         reason = "Digits mean different things in different maps. " if symbol.isdigit() else ""
         advice = f"{reason}Say what each tile is, for example: --tiles '{example}'"
     else:
         role = guesses.get(symbol, "wall")
-        advice = f'Did you mean {symbol_for(plan, Tile(role))[0]} ({role})? Or add "{symbol}" = "{role}" to [tiles].'
+        usual = symbol_for(plan, Tile(role))[0]
+        advice = f'Did you mean {usual} ({role})? Or add "{symbol}" = "{role}" to [tiles].'
     raise plan.origin.row_error(row, f"{problem} {advice}")
 
 
@@ -148,7 +157,9 @@ def _placed(plan: Plan, role: str, place: tuple[int, ...]) -> Plan:
     under = plan.legend[plan.rows[place[0]][place[1]]].role
     if under != role and under in ("wall", "start", "goal"):
         raise SettingError(role, f"{place[0]},{place[1]} is a {under}.")
-    old = [symbol for symbol, tile in plan.legend.items() if tile.role == role and symbol in "".join(plan.rows)]
+    old = [
+        symbol for symbol, tile in plan.legend.items() if tile.role == role and symbol in "".join(plan.rows)
+    ]
     tile = plan.legend[old[0]] if old else Tile(role)
     floor, plan = symbol_for(plan, Tile("floor"))
     cleared = tuple(row.translate({ord(symbol): floor for symbol in old}) for row in plan.rows)
@@ -167,4 +178,5 @@ def describe(plan: Plan, remarks: Sequence[str]) -> str:
         if symbol in used and plan.reward_for(tile) != plan.step_reward
     ]
     how = f" ({'; '.join(remarks)})" if remarks else ""
-    return f"Read {plan.origin.file} as a {len(plan.rows)}×{len(plan.rows[0])} {plan.kind}{how}: {', '.join(rules)}."
+    size = f"{len(plan.rows)}×{len(plan.rows[0])}"
+    return f"Read {plan.origin.file} as a {size} {plan.kind}{how}: {', '.join(rules)}."

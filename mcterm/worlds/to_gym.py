@@ -41,7 +41,9 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self._state, self._steps = END, 0
         self._seen: Any = None
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
             self._luck = []
@@ -64,7 +66,13 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         if self.render_mode == "human":
             self.render()
         ended = state == END
-        return seen, reward, ended, self._steps >= self.max_steps and not ended, {} if self._masks is None else self._info()
+        return (
+            seen,
+            reward,
+            ended,
+            self._steps >= self.max_steps and not ended,
+            {} if self._masks is None else self._info(),
+        )
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -73,7 +81,11 @@ class LevelEnv(gymnasium.Env[Any, Any]):
             raise gymnasium.error.ResetNeeded("Call reset() before render().")
         level, text = self.level, str(self._seen)
         if level.board:
-            cell = level.board.cell_of[self._state] if self._state >= 0 or level.kind == "racetrack" else self._seen
+            cell = (
+                level.board.cell_of[self._state]
+                if self._state >= 0 or level.kind == "racetrack"
+                else self._seen
+            )
             row, column = divmod(int(cell), level.board.terrain.width)
             lines = list(level.plan.rows)
             if self._state >= 0 or level.kind != "racetrack":

@@ -1,0 +1,75 @@
+"""What a screen, a report or the coach reads of an agent."""
+
+from dataclasses import dataclass, replace
+
+from mcterm.learning.agent import Agent
+from mcterm.learning.history import History
+from mcterm.learning.policies import epsilon_greedy
+from mcterm.learning.settings import Settings
+from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, weighted_sum
+from mcterm.worlds.level import Level
+
+_PAIRS_WORTH_COPYING = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    level: Level
+    settings: Settings
+    estimates: Records  # [row, action]
+    policy: Ints  # [row], the greedy actions or the ones held fixed
+    history: History
+    stable_since: int | None
+
+    @classmethod
+    def of(cls, agent: Agent) -> "Snapshot":
+        """Large tables are shared, not copied, and go on changing while the agent learns."""
+        snapshot = cls(
+            agent.level,
+            agent.settings,
+            agent.estimates,
+            agent.memory.policy,
+            agent.history,
+            agent.stable_since,
+        )
+        return snapshot.frozen() if agent.estimates.size <= _PAIRS_WORTH_COPYING else snapshot
+
+    def frozen(self) -> "Snapshot":
+        estimates = self.estimates.view("f8").copy().view(self.estimates.dtype)  # records copy field by field
+        return replace(self, estimates=estimates, policy=self.policy.copy())
+
+    @property
+    def episodes(self) -> int:
+        return self.history.episodes
+
+    @property
+    def epsilon(self) -> float:
+        return self.settings.epsilon.at(self.episodes)
+
+    @property
+    def aimed_epsilon(self) -> float:
+        """The ε of the policy whose values Q estimates: off-policy methods look past their own exploring."""
+        return 0.0 if self.settings.method in ("off-policy", "q-learning") else self.epsilon
+
+    def greedy(self, rows: Ints | slice = slice(None)) -> Bools:
+        return from_masks(self.policy[rows], len(self.level.actions))
+
+    def values(self, rows: Ints) -> Floats:
+        """The estimate of v: the best Q, or in prediction the mean of Q under the policy."""
+        epsilon = self.aimed_epsilon if self.settings.policy else 0.0
+        chances = epsilon_greedy(self.greedy(rows), self.level.model.legal[rows], epsilon)
+        return weighted_sum(chances, self.estimates["q"][rows])
+
+    def standard_error(self, row: int, action: int) -> float | None:
+        """Of Q, as if its returns came from one unchanging policy. None where they are not plain returns."""
+        estimate, settings = self.estimates[row, action], self.settings
+        if (
+            settings.bootstraps
+            or (settings.off_policy and settings.sampling == "weighted")
+            or estimate["weight"] < 2
+        ):
+            return None
+        samples = estimate["weight"] - 1
+        if not settings.averages:
+            samples = min(samples, 2 / float(settings.alpha) - 1)
+        return float((estimate["variance"] / samples) ** 0.5)
