@@ -54,7 +54,9 @@ class Chain:
 
     def expected(self, amounts: Any) -> Floats:
         """Each node's mean, over one step, of something indexed [state, action, outcome]."""
-        return np.bincount(self._outcomes[0], self._chances * amounts[self._outcomes], self.size).astype(float)
+        return np.bincount(self._outcomes[0], self._chances * amounts[self._outcomes], self.size).astype(
+            float
+        )
 
     @cached_property
     def _classes(self) -> Ints:
@@ -141,7 +143,8 @@ class Chain:
         """Nodes on loops that gain, and on loops that lose. One that swings for ever is in both."""
         labels = self._classes
         gains, loses = (
-            np.bincount(labels[self.looping & paying], minlength=self.size) > 0 for paying in (reward > 0, reward < 0)
+            np.bincount(labels[self.looping & paying], minlength=self.size) > 0
+            for paying in (reward > 0, reward < 0)
         )
         for label in np.flatnonzero(gains & loses):
             nodes = np.flatnonzero(labels == label)

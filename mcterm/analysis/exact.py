@@ -14,7 +14,7 @@ from mcterm.learning.settings import parse
 from mcterm.support.arrays import Bools, Floats
 from mcterm.support.errors import InputError, NoExactAnswer, SettingError
 from mcterm.worlds.level import Level
-from mcterm.worlds.model import Model
+from mcterm.worlds.model import Event, Model
 
 
 def solve(level: Level, gamma: float | None = None, epsilon: float = 0.0, policy: Any = None) -> Solution:
@@ -50,6 +50,11 @@ def policy_values(model: Model, greedy: Bools, gamma: float, epsilon: float = 0.
     return solution_of(chain_of(model, greedy, gamma, epsilon), greedy, epsilon)
 
 
+def pit_chance(model: Model, greedy: Bools) -> float:
+    """The chance that the greedy policy ends in a pit."""
+    return chain_of(model, greedy, 1.0).chance_of(model.event == Event.PIT)
+
+
 def chain_of(model: Model, greedy: Bools, gamma: float, epsilon: float = 0.0) -> Chain:
     return Chain(model, epsilon_greedy(greedy, model.legal, epsilon)[model.rows], gamma)
 
@@ -58,13 +63,18 @@ def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
     model, gamma, v = chain.model, chain.gamma, chain.values()
     value = start_value(model, v)
     if np.isnan(value):
-        raise NoExactAnswer("At γ = 1 this policy's return swings for ever and has no value. Use a γ below 1.")
+        raise NoExactAnswer(
+            "At γ = 1 this policy's return swings for ever and has no value. Use a γ below 1."
+        )
     v[np.isnan(v)] = -np.inf
     q = action_values(model, v, gamma)
     row_q, row_v = q, v
     if model.shares_rows:
         weights = _row_weights(model, chain.visits())
-        row_q, row_v = np.column_stack([_by_row(model, weights, part) for part in q.T]), _by_row(model, weights, v)
+        row_q, row_v = (
+            np.column_stack([_by_row(model, weights, part) for part in q.T]),
+            _by_row(model, weights, v),
+        )
     return Solution(value, row_q, row_v, greedy, gamma, epsilon, q, v, chain.met[:-1], chain.looping[:-1])
 
 

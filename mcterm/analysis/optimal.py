@@ -28,6 +28,7 @@ def best_policy(model: Model, gamma: float, epsilon: float) -> tuple[Bools, Chai
     free = _free_loops(model, reward, epsilon) if gamma == 1 else np.zeros_like(legal)
     choice, order = _arriving_policy(model, free, surely=gamma == 1 and not epsilon)
     large = model.next.size > _OUTCOMES_WORTH_COMPILING
+    sweep: Any
     sweep, sweeps = (compiled(_sweep), 150) if large else (_sweep, 2)
     noise = 1e-13 * float(np.abs(reward).max())
     in_order = [np.ascontiguousarray(part[order]) for part in (model.chance, model.next, reward, legal)]
@@ -44,15 +45,27 @@ def best_policy(model: Model, gamma: float, epsilon: float) -> tuple[Bools, Chai
         stalled = not (v > earlier + 1e3 * noise).any()
         earlier, beyond = v, np.append(v, [0.0, 0.0])
         with np.errstate(invalid="ignore"):
-            arrays: Any = *in_order, model.starts, model.start_chance, order
-            improved = sweep(*arrays, beyond, choice, gamma, epsilon, noise, sweeps)
+            improved = sweep(
+                *in_order,
+                model.starts,
+                model.start_chance,
+                order,
+                beyond,
+                choice,
+                gamma,
+                epsilon,
+                noise,
+                sweeps,
+            )
         if stalled or not improved:
             break
     else:
         raise NoExactAnswer("The exact solver did not settle on this level. Use a lower γ.")
     endless_pay = legal & (reward > 0) & ~(model.possible & (model.next == END)).any(axis=2)
     if (model.reachable & (v == -np.inf) & endless_pay.any(axis=1)).any():
-        raise NoExactAnswer("At γ = 1 some episodes here can never end, yet still earn rewards. Use a γ below 1.")
+        raise NoExactAnswer(
+            "At γ = 1 some episodes here can never end, yet still earn rewards. Use a γ below 1."
+        )
     return greedy, chain
 
 
@@ -113,7 +126,9 @@ def _keeping_within(model: Model, inside: Bools) -> Bools:
 def _free_loops(model: Model, reward: Floats, epsilon: float) -> Bools:
     """Actions by which an agent can go on at no cost, for ever or until it ends."""
     free: Bools = model.legal[model.rows] & (reward == 0) & (not epsilon)
-    while free.any() and not np.array_equal(free, smaller := free & _keeping_within(model, free.any(axis=1))):
+    while free.any() and not np.array_equal(
+        free, smaller := free & _keeping_within(model, free.sum(axis=1) > 0)
+    ):
         free = smaller
     return free
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcterm.support.arrays import Bools, Floats, Ints, weighted_sum
+from mcterm.support.arrays import Bools, Floats, Ints, row_max, weighted_sum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,9 +35,10 @@ class Solution:
         q = self.state_q[state]
         return float(shortfall(q.max(keepdims=True), q[action : action + 1])[0])
 
-    def losses(self, greedy: Bools) -> Floats:
-        """For each row, what choosing evenly among `greedy` gives up against the best action."""
-        return shortfall(self.q.max(axis=1), weighted_sum(greedy / greedy.sum(axis=1, keepdims=True), self.q))
+    def losses(self, rows: Ints, greedy: Bools) -> Floats:
+        """For these rows, what choosing evenly among `greedy` gives up against the best action."""
+        q = self.q[rows]
+        return shortfall(row_max(q), weighted_sum(greedy / greedy.sum(axis=1, keepdims=True), q))
 
 
 def shortfall(best: Floats, got: Floats) -> Floats:

@@ -1,0 +1,138 @@
+"""A learner's estimates beside the exact answers. The learner itself never reads them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mcterm.analysis.solution import Solution
+from mcterm.learning.agent import Agent
+from mcterm.learning.snapshot import Snapshot
+from mcterm.support.arrays import Floats, Ints, row_max
+from mcterm.support.errors import NoExactAnswer
+from mcterm.worlds.model import Event, Model
+
+Ask = Callable[..., Any]  # a function of `exact`, by name, with all its arguments but the model
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    """Any solution may be missing: not asked for, not ready, or, as `statement` then says, impossible."""
+
+    snapshot: Snapshot
+    optimal: Solution | None = None
+    greedy: Solution | None = None
+    target: Solution | None = None  # what Q converges to under the present settings
+    pit_chance: float = 0.0
+    optimal_pit_chance: float = 0.0
+    statement: str = ""
+
+    def start_error(self) -> float:
+        """How far the estimate of the start's value is from its target."""
+        assert self.target
+        model = self.snapshot.level.model
+        return float(model.start_chance @ value_errors(self.snapshot, self.target, model.rows[model.starts]))
+
+    def squared_q_error(self) -> float:
+        """The mean over every reachable state and legal action."""
+        assert self.target
+        counted = self.snapshot.level.model.reachable_rows[:, None] & np.isfinite(self.target.q)
+        return float(np.mean((self.snapshot.estimates["q"][counted] - self.target.q[counted]) ** 2))
+
+    def visited_error(self) -> float:
+        """The root mean square error of Q, each pair weighted by its visits."""
+        assert self.target
+        estimates = self.snapshot.estimates
+        counted = (estimates["visits"] > 0) & np.isfinite(self.target.q)
+        errors = estimates["q"][counted] - self.target.q[counted]
+        return (
+            float(np.sqrt(np.average(errors**2, weights=estimates["visits"][counted])))
+            if len(errors)
+            else np.inf
+        )
+
+
+def value_errors(snapshot: Snapshot, target: Solution, rows: Ints) -> Floats:
+    """`snapshot.values` less the exact figure of the same kind."""
+    exact = target.v[rows] if snapshot.settings.policy else row_max(target.q[rows])
+    return snapshot.values(rows) - exact
+
+
+def ask_here(model: Model) -> Ask:
+    def ask(name: str, *arguments: Any) -> Any:
+        from mcterm.analysis import exact
+
+        return getattr(exact, name)(model, *arguments)
+
+    return ask
+
+
+class Appraiser:
+    """Remembers its last answer to each kind of question: most do not change between looks."""
+
+    def __init__(self, ask: Ask) -> None:
+        self._ask = ask
+        self._answers: dict[str, tuple[list[Any], Any]] = {}
+
+    def stages(self, snapshot: Snapshot) -> Iterator[Appraisal]:
+        """Fuller and fuller appraisals, so that a slow solve does not hold back a quick one."""
+        yield self._with(Appraisal(snapshot), "optimal", "optimum", snapshot.settings.gamma)
+        yield (found := self.scores(snapshot))
+        aimed = self.target(snapshot)
+        found = replace(found, target=aimed.target, statement=found.statement or aimed.statement)
+        if (optimal := found.optimal) and (snapshot.level.model.event == Event.PIT).any():
+            found = self._with(found, "pit_chance", "pit_chance", snapshot.greedy())
+            found = self._with(found, "optimal_pit_chance", "pit_chance", optimal.greedy)
+        yield found
+
+    def scores(self, snapshot: Snapshot) -> Appraisal:
+        """The optimum and the greedy policy's values only."""
+        found = self._with(Appraisal(snapshot), "optimal", "optimum", snapshot.settings.gamma)
+        return self._with(found, "greedy", "policy_values", snapshot.greedy(), snapshot.settings.gamma)
+
+    def target(self, snapshot: Snapshot) -> Appraisal:
+        """What Q converges to only."""
+        settings, epsilon = snapshot.settings, snapshot.aimed_epsilon
+        if snapshot.epsilon != settings.epsilon.end:
+            epsilon = float(f"{epsilon:.2g}")  # a moving ε would otherwise never repeat a question
+        question = ("policy_values", snapshot.greedy()) if settings.policy else ("optimum",)
+        return self._with(
+            Appraisal(snapshot), "target", *question, settings.gamma, *[epsilon] * bool(epsilon)
+        )
+
+    def full(self, snapshot: Snapshot) -> Appraisal:
+        return list(self.stages(snapshot))[-1]
+
+    def _with(self, found: Appraisal, field: str, name: str, *arguments: Any) -> Appraisal:
+        question = [name, *(part.tobytes() if hasattr(part, "shape") else part for part in arguments)]
+        answers = [answer for asked, answer in self._answers.values() if asked == question]
+        try:
+            answer = answers[0] if answers else self._ask(name, *arguments)
+        except NoExactAnswer as refusal:
+            answer = refusal
+        self._answers[field] = question, answer
+        if isinstance(answer, NoExactAnswer):
+            return replace(found, statement=found.statement or str(answer))
+        return replace(found, **{field: answer})
+
+
+def appraise(agent: Agent) -> Appraisal:
+    return Appraiser(ask_here(agent.level.model)).full(Snapshot.of(agent))
+
+
+def summary(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
+    """A run as `train --json` gives it."""
+    record = {
+        "level": agent.level.name,
+        "settings": agent.settings.as_dict(),
+        "seed": agent.settings.seed,
+        "episodes": agent.episodes,
+        "steps": agent.steps,
+        "truncated": agent.truncated,
+        "seconds": agent.seconds,
+    }
+    if appraisal:
+        record["greedy_value"] = appraisal.greedy and appraisal.greedy.value
+        record["optimal_value"] = appraisal.optimal and appraisal.optimal.value
+    return record
