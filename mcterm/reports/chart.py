@@ -1,0 +1,96 @@
+"""Blackjack's hard and soft charts: the player's sum down the side, the dealer's card across the top."""
+
+from collections.abc import Mapping
+from math import isnan
+
+import numpy as np
+from rich.segment import Segment
+
+from mcterm.reports.cell import Mark, Zoom
+from mcterm.reports.palette import BLACK, WHITE, Line, Palette, Scale, blend, chip, ink_on, paint
+from mcterm.reports.views import Picture, arrows
+from mcterm.support.text import fitted, tally
+from mcterm.worlds.blackjack import HARD_TOTALS, SEEN, SOFT_TOTALS
+
+MARGIN = 4
+DEALER_LABELS = ("A", *map(str, range(2, 11)))
+
+
+def totals_of(soft: bool) -> range:
+    """From the top of the chart down."""
+    return (SOFT_TOTALS if soft else HARD_TOTALS)[::-1]
+
+
+def chart_size(soft: bool, zoom: Zoom) -> tuple[int, int]:
+    return MARGIN + 10 * zoom.width, 1 + len(totals_of(soft)) * zoom.height
+
+
+def row_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
+    """The row of Q under a place on the chart."""
+    width, height = chart_size(soft, zoom)
+    if not (MARGIN <= x < width and 1 <= y < height):
+        return None
+    return SEEN.index((totals_of(soft)[(y - 1) // zoom.height], 1 + (x - MARGIN) // zoom.width, soft))
+
+
+def draw_charts(
+    picture: Picture, zoom: Zoom, palette: Palette, marks: Mapping[int, Mark], selected: int | None = None
+) -> tuple[list[Line], list[Line], Scale]:
+    """The hard chart and the soft one. `marks` and `selected` go by row of Q."""
+    shown = picture.cells(np.arange(len(SEEN)))
+    grounds = (*shown.scale.colours, palette.blank)
+    width, masks, values, shades = zoom.width, shown.mask.tolist(), shown.value.tolist(), shown.shade.tolist()
+    counts = shown.visits.tolist() if shown.visits is not None else [0] * len(SEEN)
+
+    def cell(row: int) -> list[Segment]:
+        letter, value, mark = (
+            arrows(("stick", "hit"), masks[row], 1) if masks[row] else "·",
+            values[row],
+            marks.get(row),
+        )
+        letter = letter.replace("H", "h")  # S and H look too alike at a glance
+        count = tally(counts[row]) if counts[row] else ""
+        amount = "" if isnan(value) or (picture.view == "mistakes" and not value) else fitted(value, 4)
+        lead = (
+            mark.glyph
+            if mark
+            else "▸"
+            if row == selected
+            else "!"
+            if amount and picture.view == "mistakes"
+            else " "
+        )
+        if zoom.height > 1:
+            texts = [lead + letter + (count if width > 5 else "").rjust(width - 2), amount.rjust(width)]
+            if picture.view == "visits":
+                texts[1] = count.rjust(width)
+        else:
+            texts = [
+                lead
+                + letter
+                + ((count if picture.view == "visits" else amount) if width > 5 else "").rjust(width - 2)
+            ]
+        ground = grounds[shades[row]]
+        style = paint(blend(ink_on(ground), ground, 0.45 if shades[row] < 0 else 0), ground, letter == "S")
+        return [
+            Segment(
+                text, chip(mark.colour) if mark else paint(WHITE, BLACK, True) if row == selected else style
+            )
+            for text in texts
+        ]
+
+    def chart(soft: bool) -> list[Line]:
+        heads = "".join(
+            (label if width > 2 or label != "10" else "T").rjust(2).ljust(width) for label in DEALER_LABELS
+        )
+        lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
+        for total in totals_of(soft):
+            first = SEEN.index((total, 1, soft))
+            cells = [cell(row) for row in range(first, first + 10)]
+            for line in range(zoom.height):
+                lines.append(
+                    [palette(f"{'' if line else total:>3} ", "faint"), *(parts[line] for parts in cells)]
+                )
+        return lines
+
+    return chart(False), chart(True), shown.scale

@@ -1,0 +1,144 @@
+"""Line plots in braille dots, small enough for a corner of the screen."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from rich.segment import Segment
+
+from mcterm.reports.palette import Line, Palette, blend, paint
+from mcterm.support.arrays import Floats, Ints
+from mcterm.support.text import fitted, tally
+
+_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+_AXIS = 6
+
+
+class Series(NamedTuple):
+    x: Ints
+    y: Floats
+    colour: str
+    low: Floats | None = None
+    high: Floats | None = None
+    tag: str = ""  # one character, set on the line so that colour is not its only name
+
+
+class Reference(NamedTuple):
+    value: float
+    label: str
+    colour: str
+
+
+def draw_curve(
+    series: Sequence[Series],
+    width: int,
+    height: int,
+    palette: Palette,
+    references: Sequence[Reference] = (),
+    marks: Sequence[tuple[int, str]] = (),
+    logarithmic: bool = False,
+) -> list[Line]:
+    """A plot of `height` lines, the last being the episode axis. −∞ lies on the floor."""
+    columns, rows = width - _AXIS, height - 1
+    drawn = [line for line in series if len(line.x)]
+    references = [reference for reference in references if np.isfinite(reference.value)]
+    if columns < 6 or rows < 1 or not drawn:
+        return []
+    last = max(int(line.x[-1]) for line in drawn)
+    first = 1 if logarithmic else 0
+
+    def along(x: Any) -> Any:
+        return np.log(x) / np.log(max(last, 2)) if logarithmic else x / max(last, 1)
+
+    axis = _Axis(np.concatenate([line.y for line in drawn]), [r.value for r in references], logarithmic)
+
+    glyphs = np.full((rows, columns), " ")
+    inks = np.full((rows, columns), palette.faint_ink, dtype=object)
+    footer = list(f"{first} {tally(last).rjust(columns - 2)}")
+    for episode, label in marks[-20:]:
+        column = min(int(along(max(episode, first)) * columns), columns - 1)
+        glyphs[:, column], inks[:, column], footer[min(max(column, 2), columns - 6)] = (
+            "┆",
+            palette.explore_ink,
+            label[0],
+        )
+    for reference in references:
+        row = axis.place(np.array([reference.value]), 4 * rows)[0]
+        glyphs[row // 4], inks[row // 4] = chr(0x2800 + _DOT_BITS[row % 4, 0]), reference.colour
+    for line in drawn:
+        if line.low is not None and line.high is not None:
+            shade = blend(line.colour, palette.ground or "#808080", 0.55)
+            for edge in (line.low, line.high):
+                _plot(glyphs, inks, along(line.x), axis.place(edge, 4 * rows), shade, dotted=True)
+    for line in drawn:
+        _plot(glyphs, inks, along(line.x), axis.place(line.y, 4 * rows), line.colour)
+    for index, line in enumerate(line for line in drawn if line.tag):
+        point = max(0, len(line.x) - 2 - 3 * index)
+        column = min(int(along(line.x[point]) * columns), columns - 1)
+        row = axis.place(line.y, 4 * rows)[point] // 4
+        glyphs[row, column], inks[row, column] = line.tag[-1], line.colour
+
+    lines = []
+    for row in range(rows):
+        labelled = row in (0, rows - 1) or (rows > 6 and row == rows // 2)
+        value = axis.value_at(0 if not row else 1 if row == rows - 1 else (row + 0.5) / rows)
+        label = (
+            f"{value:.0e}".replace("e-0", "e-") if logarithmic and value < 0.01 else fitted(value, _AXIS - 1)
+        )
+        runs = groupby(zip(inks[row], glyphs[row].tolist(), strict=True), key=lambda pair: pair[0])
+        plotted = [
+            Segment("".join(glyph for _, glyph in run), paint(ink, palette.ground)) for ink, run in runs
+        ]
+        lines.append(
+            [
+                palette((label if labelled else "").rjust(_AXIS - 1), "faint"),
+                palette("┤" if labelled else "│", "rule"),
+                *plotted,
+            ]
+        )
+    return [*lines, [palette(" " * _AXIS + "".join(footer), "faint")]]
+
+
+class _Axis:
+    """Linear, unless the values span so much that the early ones would flatten the rest."""
+
+    def __init__(self, values: Floats, references: list[float], logarithmic: bool) -> None:
+        finite = np.append(values[np.isfinite(values) & (values > 0 if logarithmic else True)], references)
+        low, high = (finite.min(), finite.max()) if len(finite) else (1.0, 1.0)
+        typical = float(np.median(np.abs(finite))) if len(finite) else 0.0
+        self.logarithmic = logarithmic
+        self.knee = typical if typical and high - low > 8 * typical else 0.0
+        self.top, self.bottom = self._bend(high), self._bend(low)
+        if self.top == self.bottom:
+            self.top, self.bottom = self.top + 1, self.bottom - 1
+
+    def _bend(self, value: Any) -> Any:
+        if self.logarithmic:
+            return np.log(np.maximum(value, 1e-300))
+        return np.arcsinh(value / self.knee) if self.knee else value
+
+    def place(self, values: Floats, dots: int) -> Ints:
+        share = (self.top - self._bend(values)) / (self.top - self.bottom)
+        places: Ints = (np.nan_to_num(share, nan=1).clip(0, 1) * (dots - 1)).round().astype(np.int64)
+        return places
+
+    def value_at(self, share: float) -> float:
+        bent = self.top + share * (self.bottom - self.top)
+        return float(np.exp(bent) if self.logarithmic else np.sinh(bent) * self.knee if self.knee else bent)
+
+
+def _plot(glyphs: Ints, inks: Ints, along: Floats, heights: Ints, colour: str, dotted: bool = False) -> None:
+    rows, columns = glyphs.shape
+    x = along * (2 * columns - 1)
+    across = np.arange(round(x[0]), round(x[-1]) + 1)
+    y = np.interp(across, x, heights).round().astype(np.int64)
+    before = y if dotted else np.append(y[0], y[:-1])
+    down = np.arange(4 * rows)[:, None]
+    dots = np.zeros((4 * rows, 2 * columns), bool)
+    dots[:, across] = (down >= np.minimum(y, before + 1)) & (down <= np.maximum(y, before - 1))
+    if dotted:
+        dots[:, 1::2] = False
+    codes = np.einsum("ricj,ij->rc", dots.reshape(rows, 4, columns, 2).astype(np.int64), _DOT_BITS)
+    glyphs[codes > 0] = (0x2800 + codes[codes > 0]).astype("<u4").view("<U1")
+    inks[codes > 0] = colour

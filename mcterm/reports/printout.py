@@ -1,0 +1,168 @@
+"""What the commands print: in colour on a terminal, and as plain text when piped."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.table import Table
+from rich.text import Text
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.grade import Grade
+from mcterm.analysis.route import greedy_route
+from mcterm.analysis.solution import Solution
+from mcterm.reports.board import Overlay, draw_board, fitting_zoom
+from mcterm.reports.cell import Zoom
+from mcterm.reports.chart import draw_charts
+from mcterm.reports.curve import Series, draw_curve
+from mcterm.reports.palette import CATEGORIES, PRINTED, Line, paint, plain
+from mcterm.reports.views import Picture
+from mcterm.support.arrays import to_masks
+from mcterm.support.text import number, plural
+from mcterm.worlds.level import Level
+
+if TYPE_CHECKING:
+    from mcterm.analysis.compare import Comparison, Interval
+
+_LISTED = 10
+
+
+def _in_colour(console: Console) -> bool:
+    return console.is_terminal and not console.no_color and console.color_system is not None
+
+
+def print_lines(console: Console, lines: list[Line]) -> None:
+    if _in_colour(console):
+        console.print(Segments([part for line in lines for part in (*line, Segment.line())]), crop=False)
+    else:
+        console.file.write(plain(lines) + "\n")
+
+
+def print_picture(console: Console, picture: Picture) -> None:
+    level, colourful = picture.level, _in_colour(console)
+    if level.kind == "blackjack":
+        zoom = Zoom(7, 1) if console.width >= 74 else Zoom(2, 1)
+        hard, soft, scale = draw_charts(picture, zoom, PRINTED, {})
+        lines = [*hard, [], *soft]
+        if console.width >= 2 * (4 + 10 * zoom.width) + 2:
+            lines = [
+                [*left, Segment("  "), *right]
+                for left, right in zip_longest(hard, soft, fillvalue=list[Segment]())
+            ]
+    elif level.board:
+        height = level.board.terrain.height
+        zoom = fitting_zoom(level, console.width, 3 * height, *([] if colourful else [Zoom(2, 1)]))
+        if zoom.detail >= 3:
+            zoom = Zoom(
+                min(zoom.width, 8), 3 if picture.snapshot and picture.view not in ("optimal", "target") else 2
+            )
+        overlay, source = Overlay(), picture.graded or picture.exact
+        policy = to_masks(source.greedy) if source else picture.snapshot.policy if picture.snapshot else None
+        if policy is not None and (picture.view != "mistakes"):
+            overlay.add_route(level, greedy_route(level.model, policy, limit=100_000))
+        lines, scale = draw_board(picture, zoom, PRINTED, overlay)
+    else:
+        return
+    print_lines(console, [*lines, picture.legend(scale, PRINTED)] if colourful else lines)
+
+
+def print_facts(console: Console, heading: str, facts: Iterable[tuple[str, str]]) -> None:
+    rows = list(facts)
+    width = max(len(name) for name, _ in rows)
+    lines = [[PRINTED(f"{name:<{width}}  ", "faint"), PRINTED(value)] for name, value in rows]
+    print_lines(console, [[PRINTED(heading, bold=True)], *lines])
+
+
+def value_text(solution: Solution) -> str:
+    never = " (it may never reach an end)" if len(solution.loop) or np.isinf(solution.value) else ""
+    return number(solution.value, 6) + never
+
+
+def optimum_name(level: Level) -> str:
+    return "optimum for an agent that can see" if level.has_fog else "optimum"
+
+
+def print_run(console: Console, appraisal: Appraisal, extra: Iterable[tuple[str, str]] = ()) -> None:
+    snapshot = appraisal.snapshot
+    level, settings, history = snapshot.level, snapshot.settings, snapshot.history
+    cut = f", {int(history.total('truncated')):,} cut off" if history.total("truncated") else ""
+    facts = [
+        ("settings", settings.brief),
+        (
+            "learned from",
+            f"{plural(snapshot.episodes, 'episode')}, {plural(int(history.total('steps')), 'step')}{cut}",
+        ),
+    ]
+    if settings.policy:
+        estimate = level.model.start_chance @ snapshot.values(level.model.rows[level.model.starts])
+        facts.append(("estimated value", number(float(estimate), 6)))
+        facts += [("exact value", value_text(appraisal.target))] if appraisal.target else []
+    elif appraisal.greedy:
+        facts.append(("greedy policy", value_text(appraisal.greedy)))
+    if appraisal.optimal:
+        facts.append((optimum_name(level), value_text(appraisal.optimal)))
+    if appraisal.target and appraisal.target.epsilon and not settings.policy:
+        facts.append((f"best ε-greedy at ε {appraisal.target.epsilon:g}", value_text(appraisal.target)))
+    print_facts(console, f"{level.name} · {settings.title}", [*facts, *extra])
+
+
+def _table(*heads: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for head in heads:
+        table.add_column(head, overflow="fold")
+    return table
+
+
+def print_grade(console: Console, grade: Grade) -> None:
+    level = grade.level
+    print_picture(console, Picture(level, "mistakes", exact=grade.optimal, graded=grade.graded))
+    facts = [
+        ("columns read as", ", ".join(grade.order)),
+        ("greedy policy", value_text(grade.graded)),
+        (optimum_name(level), value_text(grade.optimal)),
+        ("mistakes", f"{len(grade.costliest):,} of {plural(int(level.model.reachable_rows.sum()), 'state')}"),
+    ]
+    print_facts(console, f"{level.name} · γ {grade.optimal.gamma:g}", facts)
+    if grade.costliest:
+        table = _table("costliest", "takes", "better", "loses", "")
+        for row in grade.costliest[:_LISTED]:
+            mistake = grade.mistake(row)
+            cells = level.state_name(row), mistake.action, mistake.best, number(mistake.cost)
+            table.add_row(*map(Text, cells), "on its route" if mistake.on_route else "")
+        console.print(table)
+
+
+def _interval_text(interval: "Interval") -> str:
+    margin = interval.high - interval.middle
+    return number(interval.middle) + (
+        f" ± {number(margin, 2)}" if margin > 1e-12 * abs(interval.middle) else ""
+    )
+
+
+def print_comparison(console: Console, comparison: "Comparison") -> None:
+    from mcterm.analysis.compare import mean_interval
+
+    table = _table("settings", "late return", "greedy value", "median", "lost")
+    series = []
+    for index, group in enumerate(comparison.groups):
+        colour, band = CATEGORIES[index % len(CATEGORIES)], group.band(comparison.curve)
+        series.append(Series(group.episodes, band.middle, colour, band.low, band.high, str(index + 1)))
+        values = np.array(
+            [-np.inf if run["greedy_value"] is None else run["greedy_value"] for run in group.runs]
+        )
+        finite = values[np.isfinite(values)]
+        table.add_row(
+            Text.assemble((f"{index + 1} ━ ", paint(colour, None)), group.label),
+            _interval_text(mean_interval(np.array([run["mean_return"] for run in group.runs]))),
+            _interval_text(mean_interval(finite)) if len(finite) else "",
+            number(np.quantile(values, 0.5, method="lower")),
+            f"{len(values) - len(finite)} of {len(values)}",
+        )
+    plot = draw_curve(series, min(console.width, 100), 15, PRINTED, logarithmic=comparison.logarithmic)
+    print_lines(console, [[PRINTED(f"{comparison.level_name}: {comparison.caption}", bold=True)], *plot])
+    console.print(table)
+    footnote = "Late return: the last quarter. ±: 95% interval. Lost runs have no finite greedy value."
+    print_lines(console, [[PRINTED(footnote, "faint")]])

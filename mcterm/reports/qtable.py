@@ -1,0 +1,226 @@
+"""Reading a Q table made elsewhere, and lining it up with a level's states and actions."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcterm.reports import sheets
+from mcterm.support import limits
+from mcterm.support.arrays import Floats
+from mcterm.support.errors import InputError, SettingError, nearest
+from mcterm.support.files import as_path, read_text
+from mcterm.support.text import plural, quoted
+from mcterm.worlds.level import Level
+
+
+class QTable(NamedTuple):
+    q: Floats  # in the level's own order, with −∞ for illegal actions
+    order: list[str]  # the actions, as the table's columns were read
+    named: bool  # whether that order was given, as against assumed
+    notes: list[str]
+
+
+def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
+    """From a path, an array, or a mapping from states to their actions' values."""
+    order = None if actions is None else _order(level, actions)
+    if not isinstance(table, str | Path):
+        return _aligned(level, table, order)
+    path = as_path(table)
+    content: Any
+    if path.suffix.lower() in (".pkl", ".pickle", ".npz", ".xlsx", ".xls", ".pt"):
+        raise InputError(f"{path}: a table is read from .npy, .csv or .json, and never by pickle.")
+    text = "" if path.suffix.lower() == ".npy" else read_text(path, limits.TABLE_FILE_BYTES)
+    try:
+        if path.suffix.lower() == ".npy":
+            content, own_order = _read_npy(path), None
+        elif path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{")):
+            content, own_order = _read_json(text)
+        else:
+            content, own_order = sheets.read_sheet(text, level)
+        if own_order is not None:
+            own_order = _order(level, own_order)
+            if order and order != own_order:
+                raise InputError(
+                    f"it names its actions as {', '.join(own_order)}, which --actions contradicts."
+                )
+        return _aligned(level, content, order or own_order)
+    except InputError as error:
+        raise InputError(f"{path}: {error.problem if isinstance(error, SettingError) else error}") from None
+
+
+def _order(level: Level, actions: Any) -> list[str]:
+    typed = (
+        actions.split(",")
+        if isinstance(actions, str)
+        else actions
+        if isinstance(actions, list | tuple)
+        else [actions]
+    )
+    order = [sheets.action_name(str(name)) for name in typed]
+    for name in order:
+        if name not in level.actions:
+            raise SettingError(
+                "actions", f"{quoted(name)} is not an action here. {nearest(name, level.actions)}"
+            )
+    if sorted(order) != sorted(level.actions):
+        raise SettingError("actions", f"name each of {', '.join(level.actions)} once.")
+    return order
+
+
+def _read_npy(path: Path) -> Any:
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")  # which refuses objects, and so never unpickles
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}.") from None
+    except Exception as error:  # NumPy's header parser raises many kinds
+        if "objects" in str(error):
+            raise InputError("it holds pickled objects. Save a plain array of numbers, or JSON.") from None
+        raise InputError("not a whole .npy file.") from None
+    if array.nbytes > limits.TABLE_FILE_BYTES:
+        raise InputError(f"larger than the limit of {limits.TABLE_FILE_BYTES // 2**20} MB.")
+    return array
+
+
+def _read_json(text: str) -> tuple[Any, Any]:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+    if not (isinstance(content, dict) and (key := next((k for k in ("q", "Q") if k in content), None))):
+        return content, None
+    states, q = content.get("states"), content[key]
+    if isinstance(states, list) and isinstance(q, list):
+        if len(states) != len(q):
+            raise InputError(f"it has {plural(len(states), 'state')} but {plural(len(q), 'row')} of q.")
+        q = sheets.Keyed(states, q)
+    return q, content.get("actions")
+
+
+def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
+    columns, notes, legal = order or level.actions, [], level.model.legal
+    if isinstance(content, Mapping):
+        content = _keyed(level, content, columns)
+    if isinstance(content, sheets.Keyed):
+        q, missing = _by_state(level, content)
+        if missing:
+            notes.append(f"{plural(missing, 'state')} not in the table: every action ties there.")
+    else:
+        q = _by_position(level, _numbers(content))
+    q = q[:, [columns.index(name) for name in level.actions]]
+    unusable = (np.isnan(q) & legal).any(axis=1)
+    if (broken := unusable & level.model.reachable_rows).any():
+        raise InputError(f"it has NaN, null or an empty cell at {level.state_name(int(broken.argmax()))}.")
+    lowest = np.finfo(float).min  # a legal action at −∞ must still outrank an illegal one
+    return QTable(
+        np.where(legal, np.nan_to_num(q, nan=0, neginf=lowest), -np.inf), columns, order is not None, notes
+    )
+
+
+def _numbers(content: Any) -> Floats:
+    try:
+        if np.iscomplexobj(content):
+            raise ValueError
+        return np.asarray(content, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("a Q table is rows of numbers, all the same length.") from None
+
+
+def _by_position(level: Level, array: Floats) -> Floats:
+    rows, actions = level.model.legal.shape
+    shapes: list[tuple[int, ...]] = [(level.number_count, actions), (rows, actions)]
+    if level.kind == "blackjack":
+        shapes.insert(0, (32, 11, 2, 2))
+        array = array.reshape(shapes[0]) if array.shape == (32 * 11 * 2, 2) else array
+        if array.ndim == 4 and array.shape[1:] == (11, 2, 2) and len(array) >= 22:
+            return np.asarray(array[tuple(level.labels.T)])
+    elif level.board and level.kind != "racetrack":
+        shapes.append((*level.board.terrain.tiles.shape, actions))
+        array = array.reshape(shapes[0]) if array.shape == shapes[-1] else array
+    if array.shape == (rows, actions):
+        return array
+    if array.shape == (level.number_count, actions):
+        return array[level.numbers]
+    hint = " Its rows and columns may be swapped." if array.shape[::-1] in shapes else ""
+    expected = " or ".join(map(str, dict.fromkeys(shapes)))
+    raise InputError(f"its shape is {array.shape}, and {level.name} needs {expected}.{hint}")
+
+
+def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> sheets.Keyed:
+    """From {state: [values]}, {state: {action: value}} or {(state, action): value}."""
+    table: dict[Any, Any] = {}
+    for key, values in content.items():
+        state = _state(key)
+        if isinstance(values, Mapping):
+            entries = list(values.items())
+        elif np.isscalar(values) and isinstance(state, tuple) and len(state) > 1:
+            state, entries = _state(state[:-1]), [(state[-1], values)]
+        else:
+            table[state] = values
+            continue
+        row = table.setdefault(state, [0.0] * len(columns))
+        for action, value in entries:
+            name = sheets.action_name(str(action))
+            if name not in columns and not (name.isdecimal() and len(name) < 3 and int(name) < len(columns)):
+                raise InputError(f"{quoted(action)} is not an action here. {nearest(name, level.actions)}")
+            if not isinstance(row, list) or len(row) != len(columns):
+                raise InputError(f"state {quoted(state)} is given twice.")
+            row[columns.index(name) if name in columns else int(name)] = value
+    return sheets.Keyed(list(table), list(table.values()))
+
+
+def _state(key: Any) -> Any:
+    """A state as a number, a flat tuple or "fog", however Python or JSON spelled it."""
+    if isinstance(key, str):
+        words = re.findall(r"-?\d{1,9}|[a-z][a-z-]*", re.sub(r"np\.\w+?(?=\()|np\.", "", key.lower()))
+        key = [{"true": 1, "false": 0}.get(word, word) if word[0].isalpha() else int(word) for word in words]
+    if not isinstance(key, list | tuple):
+        return key if not isinstance(key, Mapping) else str(key)
+    parts = tuple(part for item in key for part in (item if isinstance(item, list | tuple) else [item]))
+    return parts[0] if len(parts) == 1 else parts
+
+
+def _by_state(level: Level, table: sheets.Keyed) -> tuple[Floats, int]:
+    rows, actions = level.model.legal.shape
+    values = _numbers(table.values)
+    if values.ndim != 2 or values.shape[1] != actions:
+        raise InputError(f"each state needs {actions} numbers, for {', '.join(level.actions)}.")
+    known: dict[Any, int] = {state: row for row, state in enumerate(level.states)}
+    if level.kind != "blackjack":
+        known |= dict(zip(level.numbers.tolist(), range(rows), strict=True))
+    places = []
+    for key in table.states:
+        state = _state(key)
+        if not isinstance(state, int | np.integer | str | tuple) or not _is_hashable(state):
+            raise InputError(f"{quoted(key)} is not a state of {level.name}.")
+        if state not in known and not _is_terminal(level, state):
+            raise InputError(
+                f"{quoted(key)} is not a state of {level.name}, whose states look like {level.states[0]}."
+            )
+        places.append(known.get(state, -1))
+    found = np.array(places)
+    given = np.bincount(found[found >= 0], minlength=rows)
+    if given.max() > 1:
+        raise InputError(f"{level.state_name(int(given.argmax()))} is given twice.")
+    q = np.zeros((rows, actions))
+    q[found[found >= 0]] = values[found >= 0]
+    return q, int(((given == 0) & level.model.reachable_rows).sum())
+
+
+def _is_hashable(state: Any) -> bool:
+    return not isinstance(state, tuple) or not any(isinstance(part, list | dict) for part in state)
+
+
+def _is_terminal(level: Level, state: Any) -> bool:
+    """Whether it is something that Gymnasium's tables have a row for, and ours do not."""
+    bounds: tuple[int, ...] = (32, 11, 2) if level.kind == "blackjack" else (level.number_count,)
+    parts = state if isinstance(state, tuple) else (state,)
+    if level.board and level.kind in ("grid", "lake") and len(parts) == 2:
+        bounds = level.board.terrain.tiles.shape
+    return len(parts) == len(bounds) and all(
+        isinstance(part, int | np.integer) and 0 <= part < bound
+        for part, bound in zip(parts, bounds, strict=True)
+    )

@@ -1,0 +1,174 @@
+"""Q tables in CSV, as scripts and spreadsheets write them."""
+
+import csv
+import re
+from collections import Counter
+from math import nan
+from typing import Any, NamedTuple
+
+from mcterm.support.errors import InputError
+from mcterm.support.text import plural, quoted
+from mcterm.worlds.level import FOG, Level
+
+_ALIASES = {"stand": "stick", "north": "up", "east": "right", "south": "down", "west": "left"}
+_ALIASES |= {"↑": "up", "→": "right", "↓": "down", "←": "left"}
+Row = tuple[int, list[str]]
+
+
+class Keyed(NamedTuple):
+    """A table that names the state of each of its rows."""
+
+    states: list[Any]
+    values: list[Any]
+
+
+def action_name(text: str) -> str:
+    name = re.sub(r"[\s_]+", "-", text.strip().lower()).removeprefix("q-")
+    return _ALIASES.get(name, name)
+
+
+def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
+    """The table's content, and its order of actions if it names them."""
+    rows = _rows(text)
+    first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
+    if first is None:
+        raise InputError("there are no rows of numbers in it.")
+    heads = [action_name(cell) for cell in rows[first - 1][1]] if first else []
+    body = [row for row in rows[first:] if [action_name(cell) for cell in row[1]] != heads]
+    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+    if "action" in heads and "q" in heads:
+        return _tidy(body, heads, level), None
+    actions = len(level.actions)
+    if set(level.actions) <= set(heads) and len(heads) >= width - 1:
+        heads = [""] * (width - len(heads)) + heads  # R leaves the index column's name out
+        order = [head for head in heads if head in level.actions]
+        columns = [heads.index(name) for name in order]
+        keys = [heads.index(name) for name in _state_heads(level) if name in heads] or list(range(columns[0]))
+        return _wide(body, len(heads), keys, columns, level), order
+    if strange := [head for head in heads[-actions:] if head in level.actions and len(heads) >= actions]:
+        raise InputError(
+            f"line {rows[first - 1][0]} names {strange[0]} but not all of {', '.join(level.actions)}."
+        )
+    numbering = [str(action) for action in range(actions)]
+    if body[0][1][-actions:] == numbering and _is_numbered_header(body, width, level):
+        body = body[1:]
+    if width - actions not in (0, 1, len(level.fields)):
+        return _wide(body, width, [], list(range(width)), level), None
+    return _wide(body, width, list(range(width - actions)), list(range(width - actions, width)), level), None
+
+
+def _rows(text: str) -> list[Row]:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"\x1a')]
+    lines = [(number, line) for number, line in lines if not line.startswith(("#", "sep=")) or number == 1]
+    lines = [(number, line.lstrip("# ")) for number, line in lines]  # NumPy writes its header as a comment
+    sample = [re.sub(r'"[^"]*"', "x", line) for _, line in lines[-50:]]
+    separator = next(
+        (mark for mark in ";\t|," if 2 * sum(mark in line for line in sample) > len(sample)), None
+    )
+    if separator == "," and all(re.fullmatch(r"\s*\S*[^\s,](\s+\S*[^\s,])+\s*", line) for line in sample):
+        separator = None  # decimal commas between spaces
+    try:
+        split = (
+            csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True)
+            if separator
+            else (line.split() for _, line in lines)
+        )
+        rows = [
+            (number, [cell.strip() for cell in cells])
+            for (number, _), cells in zip(lines, split, strict=True)
+        ]
+    except (csv.Error, ValueError):
+        raise InputError("its quotation marks do not pair up.") from None
+    used = [
+        column
+        for column in range(max((len(c) for _, c in rows), default=0))
+        if any(len(c) > column and c[column] for _, c in rows)
+    ]
+    return [(number, [cells[column] for column in used if column < len(cells)]) for number, cells in rows]
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        if cell.lower() in ("", "null", "none", "na"):
+            return nan
+        # A lone comma is a decimal mark here: had it set cells apart, this would not be one cell.
+        return float(cell.replace("−", "-").replace(",", "."))
+
+
+def _is_data(cells: list[str]) -> bool:
+    numbers = sum(bool(re.fullmatch(r"[-+−]?([\d.,]+(e[-+]?\d+)?|inf|nan)", cell.lower())) for cell in cells)
+    return numbers >= 2 and 2 * numbers >= sum(map(bool, cells)) - 1
+
+
+def _is_numbered_header(body: list[Row], width: int, level: Level) -> bool:
+    """Whether a first row that reads 0, 1, 2, … is pandas's header and not a state's values."""
+    lead = body[0][1][: -len(level.actions)]
+    if lead:
+        return not any(character.isdigit() for character in "".join(lead))
+    return len(body[0][1]) < width or len(body) - 1 in (
+        level.number_count,
+        len(level.model.legal),
+        32 * 11 * 2,
+    )
+
+
+def _state_heads(level: Level) -> list[str]:
+    return [name.replace("_", "-") for name in level.fields]
+
+
+def _values(row: Row, width: int, columns: list[int]) -> list[float]:
+    line, cells = row
+    if len(cells) != width:
+        raise InputError(f"line {line} has {plural(len(cells), 'cell')}, the others {width}.")
+    values = []
+    for column in columns:
+        try:
+            values.append(_number(cells[column]))
+        except ValueError:
+            raise InputError(f"line {line}: {quoted(cells[column])} is not a number.") from None
+    return values
+
+
+def _key(cells: list[str], columns: list[int]) -> str:
+    key = " ".join(re.sub(r"^(-?\d+)[.,]0*(e\+00)?$", r"\1", cells[column]) for column in columns)
+    return FOG if FOG in key.lower() else key
+
+
+def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], level: Level) -> Any:
+    values = [_values(row, width, columns) for row in body]
+    states = [_key(cells, keys) for _, cells in body]
+    counts = (level.number_count, len(level.model.legal), 32 * 11 * 2)
+    if not keys:
+        return values
+    if len(keys) == 1 and len(body) in counts:
+        try:
+            index = [_number(cells[keys[0]]) for _, cells in body]
+        except ValueError:
+            index = []
+        if index in (list(range(len(body))), list(range(1, len(body) + 1))):
+            return values  # only the rows' own numbers
+        if any(not place.is_integer() for place in index):
+            return [_values(row, width, list(range(width))) for row in body]  # no index: one column too many
+    return Keyed(states, values)
+
+
+def _tidy(body: list[Row], heads: list[str], level: Level) -> dict[str, dict[str, float]]:
+    """One line for each state and action, as `mcterm export` writes."""
+    names = _state_heads(level)
+    names = names if set(names) <= set(heads) else ["state"] if "state" in heads else ["row", "column"]
+    if not set(names) <= set(heads):
+        raise InputError(f"it needs columns named {', '.join(level.fields)} to say each line's state.")
+    keys, action, q = [heads.index(name) for name in names], heads.index("action"), [heads.index("q")]
+    table: dict[str, dict[str, float]] = {}
+    for row in body:
+        (value,), cells = _values(row, len(heads), q), row[1]
+        entries = table.setdefault(_key(cells, keys), {})
+        if cells[action] in entries:
+            raise InputError(f"line {row[0]} repeats a state and action.")
+        entries[cells[action]] = value
+    for state, entries in table.items():
+        if len(entries) < len(level.actions):
+            raise InputError(f"state {state} has {plural(len(entries), 'action')}, not {len(level.actions)}.")
+    return table

@@ -1,0 +1,141 @@
+"""What each view shows of each row of Q: its colour, its number and its arrows."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from rich.segment import Segment
+
+from mcterm.analysis.appraisal import value_errors
+from mcterm.analysis.grade import mistake_costs
+from mcterm.analysis.solution import Solution
+from mcterm.learning.snapshot import Snapshot
+from mcterm.reports.palette import CATEGORIES, ERRORS, HEAT, VALUES, Line, Palette, Scale, chip, paint
+from mcterm.support.arrays import Floats, Ints, members, to_masks
+from mcterm.support.text import fitted, tally
+from mcterm.worlds.level import Level
+
+VIEWS = ("values", "policy", "visits", "optimal", "target", "error", "mistakes")
+GLYPHS = {"up": "↑", "right": "→", "down": "↓", "left": "←", "up-right": "↗", "down-right": "↘"}
+GLYPHS |= {"down-left": "↙", "up-left": "↖", "coast": "○", "stick": "S", "hit": "H"}
+
+
+@cache
+def arrows(actions: tuple[str, ...], mask: int, room: int) -> str:
+    """The glyphs of a set of actions, or + for a tie with too many to show."""
+    glyphs = "".join(GLYPHS.get(actions[action], "?") for action in members(mask))
+    return glyphs if len(glyphs) <= min(room, len(actions) - 1) else "+"
+
+
+class Cells(NamedTuple):
+    """One entry for each row asked about. NaN stands for nothing to show."""
+
+    value: Floats
+    shade: Ints
+    mask: Ints
+    q: Floats
+    visits: Ints | None
+    better: Ints | None  # in the mistakes view, the best actions
+    scale: Scale
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A view of a learner, of a solution, or of the bare level if it has neither."""
+
+    level: Level
+    view: str = "values"
+    snapshot: Snapshot | None = None
+    exact: Solution | None = None  # what the exact views show or measure against
+    graded: Solution | None = None  # the values of the policy whose mistakes are shown
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.snapshot if self.view in VIEWS[:3] else self.exact)
+
+    @property
+    def title(self) -> str:
+        if self.view == "optimal":
+            return "optimal with sight" if self.level.has_fog else "optimal"
+        if self.view == "target" and self.exact:
+            if not self.snapshot or self.snapshot.settings.policy:
+                return "exact"
+            return f"best at ε {self.exact.epsilon:.2g}" if self.exact.epsilon else "optimal"
+        return self.view
+
+    def cells(self, rows: Ints) -> Cells:
+        snapshot, exact, better = self.snapshot, self.exact, None
+        value = np.full(len(rows), np.nan)
+        q, mask, visits = (
+            np.full((len(rows), len(self.level.actions)), np.nan),
+            np.zeros(len(rows), np.int64),
+            None,
+        )
+        if snapshot and self.view not in ("optimal", "target"):
+            estimates = snapshot.estimates[rows]
+            visits = estimates["visits"].sum(axis=1)
+            q = np.where(estimates["visits"] > 0, estimates["q"], np.nan)
+            mask = np.where(visits > 0, snapshot.policy[rows], 0)
+            value = np.where(visits > 0, snapshot.values(rows), np.nan)
+        if not self.ready:
+            return Cells(value * np.nan, np.full(len(rows), -1), mask, q, visits, None, Scale(0, 0, VALUES))
+        if exact and self.view in ("optimal", "target"):
+            value, q, mask = exact.v[rows], exact.q[rows], to_masks(exact.greedy[rows])
+        elif exact and snapshot and self.view == "error":
+            with np.errstate(invalid="ignore"):
+                value = np.where(np.isnan(value), np.nan, value_errors(snapshot, exact, rows))
+                q = q - exact.q[rows]
+        elif exact and self.view == "mistakes":
+            greedy = (
+                snapshot.greedy(rows)
+                if snapshot
+                else self.graded.greedy[rows]
+                if self.graded
+                else exact.greedy[rows]
+            )
+            value = mistake_costs(self.level, exact, rows, greedy, self.graded)
+            value = value if visits is None else np.where(visits > 0, value, np.nan)
+            mask = np.where(np.isnan(value), 0, to_masks(greedy))
+            better, q = np.where(value > 0, to_masks(exact.greedy[rows]), 0), q * np.nan
+        shade, scale = self._shading(value, mask, visits)
+        return Cells(value, shade, mask, q, visits, better, scale)
+
+    def _shading(self, value: Floats, mask: Ints, visits: Ints | None) -> tuple[Ints, Scale]:
+        if self.view == "policy":
+            alone = (mask > 0) & (mask & (mask - 1) == 0)
+            return np.where(alone, np.log2(mask.clip(1)).astype(np.int64), -1), Scale(0, 0, CATEGORIES)
+        if self.view == "visits" and visits is not None:
+            value = np.where(visits > 0, np.log10(visits.clip(1)), np.nan)
+            scale = Scale.fit(value, HEAT)
+        elif self.view == "mistakes":
+            value = np.where(value > 0, value, np.nan)
+            scale = Scale.fit(value, HEAT)._replace(low=0.0, clips_low=False)
+        elif self.view == "error":
+            sizes = Scale.fit(np.abs(value), ERRORS)
+            scale = Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
+        else:
+            scale = Scale.fit(value, VALUES)
+        return scale.shades(value), scale
+
+    def legend(self, scale: Scale, palette: Palette, bar: int = 10) -> Line:
+        line = [palette(self.title + " ", "accent", bold=True)]
+        if not self.ready:
+            return [*line, palette("no exact values yet", "faint")]
+        if self.view == "policy":
+            return line + [
+                Segment(
+                    f" {name if self.level.kind == 'blackjack' else GLYPHS.get(name, name)} ", chip(colour)
+                )
+                for name, colour in zip(self.level.actions, CATEGORIES, strict=False)
+            ]
+        if self.view == "mistakes" and not scale.high:
+            return [*line, palette("none in sight", "faint")]
+        low, high = (tally(round(10**end)) if self.view == "visits" else fitted(end, 5) for end in scale[:2])
+        swatches = [scale.colours[round(place)] for place in np.linspace(0, len(scale.colours) - 1, bar)]
+        return [
+            *line,
+            palette(f"{'≤' * bool(scale.clips_low)}{low} ", "faint"),
+            *(Segment("▆", paint(colour, palette.ground)) for colour in swatches),
+            palette(f" {'≥' * bool(scale.clips_high)}{high}", "faint"),
+        ]
