@@ -1,0 +1,177 @@
+"""Commands that make or report on runs: train, show, export and compare."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mcterm.cli import options
+from mcterm.cli.output import check_target, console, note, print_json, progress_bar
+from mcterm.support import limits
+from mcterm.support.files import as_path, write_bytes
+
+if TYPE_CHECKING:
+    from mcterm.analysis.appraisal import Appraisal
+    from mcterm.learning.agent import Agent
+
+_VIEWS = ("values", "policy", "visits", "error", "mistakes")
+
+
+def _appraisal(agent: "Agent", exact: bool) -> "Appraisal | None":
+    from mcterm.analysis.appraisal import appraise
+
+    if agent.level.model.state_count > limits.EXACT_BY_DEFAULT_STATES and not exact:
+        note(f"Exact values are left out above {limits.EXACT_BY_DEFAULT_STATES:,} states. Add --exact.")
+        return None
+    appraisal = appraise(agent)
+    note(appraisal.statement)
+    return appraisal
+
+
+def _or_bare(appraisal: "Appraisal | None", agent: "Agent") -> "Appraisal":
+    from mcterm.analysis.appraisal import Appraisal
+    from mcterm.learning.snapshot import Snapshot
+
+    return appraisal or Appraisal(Snapshot.of(agent))
+
+
+@click.command()
+@click.argument("source")
+@options.setting_flags()
+@options.stable_flag
+@click.option("--save", metavar="PATH", help="Save the run here.")
+@options.force_flag
+@options.exact_flag
+@options.json_flag
+@options.map_flags
+def train(
+    source: str,
+    until_stable: int | None,
+    save: str | None,
+    force: bool,
+    exact: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Learn without the screen."""
+    from mcterm.analysis.appraisal import summary
+    from mcterm.analysis.coach import findings
+    from mcterm.cli.training import prepare_save, run_and_keep
+    from mcterm.learning.sources import open_run
+    from mcterm.reports.printout import print_run
+
+    agent, episodes = open_run(source, given)
+    note(*agent.level.notes)
+    target = as_path(save) if save is not None else None
+    if target:
+        prepare_save(target, agent, force)
+    stopped = run_and_keep(agent, episodes, until_stable, source, target)
+    appraisal = _appraisal(agent, exact)
+    for finding in findings(_or_bare(appraisal, agent)):
+        note(f"{finding.message} {finding.fix.advice}" if finding.fix else finding.message)
+    why = {
+        "stable": f"stable: the best actions held for {until_stable} episodes",
+        "budget": "at the episode budget" + (", before the best actions were stable" if until_stable else ""),
+    }[stopped]
+    if as_json:
+        note(f"Stopped {why}." if until_stable else "")
+        print_json(summary(agent, appraisal) | {"stopped": stopped})
+    else:
+        print_run(console(), _or_bare(appraisal, agent), [("stopped", why)] if until_stable else [])
+
+
+@click.command()
+@click.argument("save")
+@click.option("--view", type=click.Choice(_VIEWS), default="values", help="What the colours show.")
+@options.exact_flag
+@options.json_flag
+def show(save: str, view: str, exact: bool, as_json: bool) -> None:
+    """Print a save's policy, values and exact score."""
+    from mcterm.learning.saves import load_agent
+    from mcterm.reports.export import run_record
+    from mcterm.reports.printout import print_picture, print_run
+    from mcterm.reports.views import Picture
+
+    agent = load_agent(save)
+    appraisal = _appraisal(agent, exact or view in _VIEWS[3:])
+    if as_json:
+        print_json(run_record(agent, appraisal))
+        return
+    found = _or_bare(appraisal, agent)
+    against = {"error": found.target, "mistakes": found.optimal}.get(view)
+    print_picture(console(), Picture(agent.level, view, found.snapshot, against, found.greedy))
+    print_run(console(), found)
+
+
+@click.command()
+@click.argument("save")
+@click.argument("path")
+@options.force_flag
+@options.exact_flag
+def export(save: str, path: str, force: bool, exact: bool) -> None:
+    """Write a save as .csv, .json, .png or .svg."""
+    from mcterm.learning.saves import load_agent
+    from mcterm.reports.export import is_export, q_csv, run_record, to_json
+
+    target = as_path(path)
+    check_target(target, force, is_export, ".csv", ".json", ".png", ".svg")
+    agent, suffix = load_agent(save), target.suffix.lower()
+    if suffix == ".csv":
+        data = q_csv(agent)
+    elif suffix == ".json":
+        data = to_json(run_record(agent, _appraisal(agent, exact)))
+    else:
+        from mcterm.reports.figures import run_figure
+
+        data = run_figure(_or_bare(_appraisal(agent, exact), agent), suffix)
+    write_bytes(target, data)
+    note(f"Wrote {target}")
+
+
+@click.command()
+@click.argument("level")
+@click.option("--seeds", type=int, default=10, metavar="N", help="Runs for each setting.  [default: 10]")
+@options.vary_flag
+@click.option(
+    "--curve",
+    type=click.Choice(["return", "value", "error", "q-error"]),
+    default="return",
+    help="What to plot.",
+)
+@click.option(
+    "--plot", "paths", multiple=True, metavar="PATH", help="Write the curves as .png, .svg or .csv."
+)
+@click.option("--jobs", type=int, metavar="N", help="Cores to use.  [default: all]")
+@options.setting_flags()
+@options.force_flag
+@options.json_flag
+@options.map_flags
+def compare(
+    level: str, vary: tuple[str, ...], paths: tuple[str, ...], force: bool, as_json: bool, **given: Any
+) -> None:
+    """Train several settings over many seeds."""
+    from mcterm.analysis import compare as comparing
+    from mcterm.learning.sources import load_level
+    from mcterm.reports.export import comparison_csv, is_export
+    from mcterm.reports.printout import print_comparison
+
+    targets = [as_path(path) for path in paths]
+    for target in targets:
+        check_target(target, force, is_export, ".png", ".svg", ".csv")
+        if target.suffix.lower() != ".csv":
+            from mcterm.reports.figures import comparison_figure
+    loaded = load_level(level, **options.take_map_flags(given))
+    note(*loaded.notes)
+    with progress_bar("runs") as progress:
+        comparison = comparing.compare(loaded, vary=options.parse_vary(vary), progress=progress, **given)
+    seeds = [run["seed"] for run in comparison.runs]
+    note(f"Seeds {seeds[0]} to {seeds[-1]}.")
+    if as_json:
+        print_json({"runs": comparison.runs})
+    else:
+        print_comparison(console(), comparison)
+    for target in targets:
+        suffix = target.suffix.lower()
+        write_bytes(
+            target, comparison_csv(comparison) if suffix == ".csv" else comparison_figure(comparison, suffix)
+        )
+        note(f"Wrote {target}")
