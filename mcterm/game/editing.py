@@ -1,0 +1,114 @@
+"""Changing a level cell by cell. An edit that would make it unplayable is refused with the reason."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from mcterm.learning import suited
+from mcterm.learning.agent import Agent
+from mcterm.learning.transfer import carried_over
+from mcterm.support import limits
+from mcterm.support.errors import InputError
+from mcterm.support.files import write_bytes
+from mcterm.support.text import quoted
+from mcterm.worlds import header, mazes
+from mcterm.worlds.board import ROLES, Tile
+from mcterm.worlds.level import Level
+from mcterm.worlds.loading import build
+from mcterm.worlds.plan import TABLE, Origin, Plan
+from mcterm.worlds.reading import painted
+
+_ORIGIN = Origin("Not changed")
+
+
+def require_editable(level: Level) -> None:
+    if level.kind in ("blackjack", TABLE):
+        raise InputError(f"{level.name} has no map of its own to edit.")
+
+
+def new_level(size: str, maze: bool) -> Level:
+    found = re.fullmatch(r"\s*(\d{1,4})\s*[x×,\s]\s*(\d{1,4})\s*", size.lower())
+    least = 5 if maze else 2
+    if not found or not all(least <= int(side) <= limits.MAP_SIDE for side in found.groups()):
+        raise InputError(f"Give rows and columns, each from {least} to {limits.MAP_SIDE:,}, such as 7x11.")
+    height, width = map(int, found.groups())
+    rows = mazes.maze(height, width, loops=height * width // 60) if maze else mazes.blank(height, width)
+    return build(Plan("My Maze" if maze else "My Level", rows=rows, bare=True))
+
+
+class Draft:
+    """The level being edited, and the way back."""
+
+    def __init__(self, agent: Agent) -> None:
+        require_editable(agent.level)
+        self.level = agent.level
+        self._learner = agent
+        self._earlier: list[Plan] = []
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return ROLES[:4] if self.level.kind == "racetrack" else ROLES
+
+    def agent(self) -> Agent:
+        """The learner on the level as it now stands. Undoing an edit brings back what it had erased."""
+        learner = self._learner
+        if not self._earlier:
+            return learner
+        if learner.level.plan.bare and not learner.episodes:  # its settings were chosen to suit another map
+            return Agent(self.level, seed=learner.settings.seed, gamma=learner.settings.gamma)
+        return carried_over(learner, self.level)
+
+    def tile(self, cell: int) -> Tile:
+        assert self.level.board
+        return self.level.board.terrain.tile(cell)
+
+    def paint(self, cell: int, role: str) -> None:
+        if role not in self.roles:
+            raise InputError(f"A racetrack has no {role} tiles.")
+        if role != self.tile(cell).role:
+            usual = next((tile for tile in self.level.plan.legend.values() if tile.role == role), Tile(role))
+            self._put(cell, usual)
+
+    def set_reward(self, cell: int, typed: str) -> None:
+        role = self.tile(cell).role
+        if role == "wall" and self.level.kind != "racetrack":
+            raise InputError("A wall has no reward: bumping it pays the usual step.")
+        self._put(cell, Tile(role, _typed("A reward", typed, header.REWARD)))
+
+    def set_slip(self, typed: str) -> None:
+        self._become(replace(self.level.plan, slip=_typed("Slip", typed, header.RULES["slip"])))
+
+    def undo(self) -> None:
+        if not self._earlier:
+            raise InputError("Nothing to undo.")
+        plan = self._earlier.pop()
+        self.level = build(plan) if self._earlier else self._learner.level
+
+    def save(self, path: Path) -> None:
+        plan = self.level.plan
+        if plan.bare:  # with a header it would no longer be given the method that suits it
+            method = suited.method(self.level, predicting=False)
+            plan = replace(plan, name=path.stem, agent=plan.agent | {"method": method})
+        write_bytes(path, header.level_text(plan).encode(errors="replace"))
+
+    def _put(self, cell: int, tile: Tile) -> None:
+        plan = self.level.plan
+        edited = painted(plan, *divmod(cell, len(plan.rows[0])), tile)
+        role, symbols = self.tile(cell).role, set("".join(edited.rows))
+        if role in ("start", "goal") and all(edited.legend[symbol].role != role for symbol in symbols):
+            raise _ORIGIN.error(f"that is the only {role}. Paint another one first.")
+        self._become(edited)
+
+    def _become(self, plan: Plan) -> None:
+        level = build(replace(plan, origin=_ORIGIN))
+        self._earlier.append(self.level.plan)
+        self.level = level
+
+
+def _typed(name: str, text: str, rule: header.Rule) -> float:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        raise InputError(f"{name} must be {rule[1]}, not {quoted(text)}.") from None
+    header.check(name, value, rule)
+    return value

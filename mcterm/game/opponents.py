@@ -1,0 +1,49 @@
+"""Easy, medium and hard opponents: real stages of one run."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mcterm.analysis.appraisal import Appraiser
+from mcterm.learning.agent import Agent
+from mcterm.learning.snapshot import Snapshot
+
+DIFFICULTIES = ("easy", "medium", "hard")
+_FIRST_LOOK = 10  # episodes
+_STATES_LOOKED_AT = 500_000  # in all: each look is an exact solve and a copy of Q
+
+
+class Opponent(NamedTuple):
+    snapshot: Snapshot
+    value: float  # of its greedy policy; −∞ if it has none
+    loops: bool
+
+
+def train_opponents(
+    agent: Agent, appraiser: Appraiser, progress: Callable[[Agent], object]
+) -> dict[str, Opponent]:
+    budget = max(agent.settings.episodes, 1)
+    looks = int(np.clip(_STATES_LOOKED_AT // agent.level.model.state_count, 3, 60))
+    stages = []
+    for stop in np.geomspace(min(_FIRST_LOOK, budget), budget, looks).round().astype(int).tolist():
+        snapshot = Snapshot.of(agent.train(stop - agent.episodes, progress=progress)).frozen()
+        greedy = appraiser.scores(snapshot).greedy
+        stages.append(
+            Opponent(snapshot, greedy.value if greedy else -np.inf, not greedy or len(greedy.loop) > 0)
+        )
+    return dict(zip(DIFFICULTIES, _spread(stages), strict=True))
+
+
+def _spread(stages: list[Opponent]) -> tuple[Opponent, Opponent, Opponent]:
+    """Three stages, each later and better than the one before where the run allows it."""
+    records: list[Opponent] = []
+    for stage in stages:
+        if not stage.loops and (not records or stage.value > records[-1].value + 1e-9 * abs(stage.value)):
+            records.append(stage)
+    if not records or np.isclose(stages[-1].value, records[-1].value, atol=0):
+        records[-1:] = stages[-1:]  # as good as the best, and its Q values make better hints
+    if len(records) >= 3:
+        return records[len(records) // 5], records[len(records) // 2], records[-1]
+    weaker = [stage for stage in stages if stage.snapshot.episodes < records[0].snapshot.episodes] or records
+    return weaker[0], records[0] if len(records) == 2 else weaker[len(weaker) * 2 // 3], records[-1]

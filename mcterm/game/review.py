@@ -1,0 +1,46 @@
+"""Skill apart from luck: what each move gave up against the best one, in exact expected return."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from mcterm.analysis.solution import Solution
+from mcterm.game.match import Match
+from mcterm.game.rounds import Move
+
+
+class Lapse(NamedTuple):
+    move: int  # the first time it was made, counting from 1
+    state: int
+    action: int
+    better: int
+    cost: float  # each time
+    times: int
+
+
+class Review(NamedTuple):
+    lapses: list[Lapse]  # costliest first
+
+    @property
+    def cost(self) -> float:
+        return sum(lapse.cost * lapse.times for lapse in self.lapses)
+
+
+def review(moves: list[Move], optimal: Solution) -> Review:
+    choices = [(move.state, move.action) for move in moves]
+    firsts = {choice: number for number, choice in reversed(list(enumerate(choices, 1)))}
+    lapses = [
+        Lapse(firsts[state, action], state, action, int(optimal.state_q[state].argmax()), cost, times)
+        for (state, action), times in Counter(choices).items()
+        if (cost := optimal.cost(state, action))
+    ]
+    return Review(sorted(lapses, key=lambda lapse: -lapse.cost))
+
+
+def accuracies(match: Match, optimal: Solution | None) -> list[float | None]:
+    """For you and the rival: the share of moves, in finished rounds, that gave up nothing."""
+    shares: list[float | None] = []
+    for sides in ([each.you for each in match.played], [each.rival for each in match.played]):
+        moves = [move for side in sides for move in side.moves]
+        lapses = sum(lapse.times for lapse in review(moves, optimal).lapses) if optimal else 0
+        shares.append(1 - lapses / len(moves) if moves and optimal else None)
+    return shares
