@@ -147,9 +147,10 @@ def _held_down(appraisal: Appraisal) -> Finding | None:
     estimates = snapshot.estimates[rows]
     passed_over = target.greedy[rows] & ~snapshot.greedy(rows) & (estimates["weight"] >= 10)
     gaps = np.subtract(target.q[rows], estimates["q"], out=np.zeros(estimates.shape), where=passed_over)
-    index, action = divmod(int(gaps.argmax()), gaps.shape[1])
-    luck = 0.25 * min(1.0, float(np.abs(snapshot.level.model.reward).max()))
-    if gaps[index, action] < 0.5 * _scale(appraisal) + luck:
+    unit = min(1.0, float(np.abs(snapshot.level.model.reward).max()))
+    luck = unit * (0.25 + 4 / np.sqrt(estimates["weight"].clip(1)))  # what chance alone could account for
+    index, action = divmod(int((gaps - luck).argmax()), gaps.shape[1])
+    if gaps[index, action] < 0.5 * _scale(appraisal) + luck[index, action]:
         return None
     reads, worth = number(estimates["q"][index, action], 3), number(target.q[rows[index], action], 3)
     return Finding(

@@ -1,10 +1,11 @@
 """Exact values, as the solver hands them over. Reading them needs no SciPy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from mcterm.support.arrays import Bools, Floats, Ints, row_max, weighted_sum
+from mcterm.support.arrays import Bools, Floats, Ints, row_max, to_masks, weighted_sum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +30,11 @@ class Solution:
     def loop(self) -> Ints:
         """The true states in which an episode can be trapped for ever."""
         return np.flatnonzero(self.met & self.looping)
+
+    @cached_property
+    def masks(self) -> Ints:
+        """`greedy`, as a set of actions for each row."""
+        return to_masks(self.greedy)
 
     def cost(self, state: int, action: int) -> float:
         """The expected return that an action gives up against the best one."""

@@ -1,7 +1,9 @@
 """Commands that open the app."""
 
+import os
 import shlex
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,11 +27,9 @@ def _run(opening: "Opening") -> None:
 
     app = McTermApp(opening)
     status = app.run_and_keep()
-    try:
+    with suppress(OSError):  # the terminal may have been closed
         note(*app.parting_words)
-    except OSError:  # the terminal has been closed
-        sys.exit(1)
-    sys.exit(status)
+    os._exit(status)  # a thread may be in the middle of compiling, which an orderly exit would trip over
 
 
 def pick() -> None:

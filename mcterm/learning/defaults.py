@@ -37,6 +37,10 @@ def level_gamma(level: Level) -> float:
     return float(level_tables(level)[0].get("gamma", 0.99 if level.kind == "lake" else 1.0))
 
 
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
 def resolve(level: Level, given: dict[str, Any]) -> Settings:
     asked = parse_all(given)
     common, by_method = level_tables(level)
@@ -48,7 +52,7 @@ def resolve(level: Level, given: dict[str, Any]) -> Settings:
     values: dict[str, Any] = {"visits": "first", "sampling": "weighted", "policy": None, "initial_q": 0.0}
     values |= parse_all(suited.general_defaults(level, method, chosen)) | chosen
     values |= {"method": method, "gamma": gamma}
-    values.setdefault("seed", int.from_bytes(os.urandom(4)) % 1_000_000)
+    values.setdefault("seed", new_seed())
     settings = Settings(**values)
     try:
         check_together(settings, asked)

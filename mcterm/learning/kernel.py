@@ -164,7 +164,8 @@ def play(
     fresh = mix(luck)
     next_state = first_state(world, clock["start_luck"], episode)
     bootstraps = rule.update == SARSA or rule.update == Q_LEARNING
-    spent = length = 0
+    length: Index = 0
+    spent = 0
     while episode < last_episode and spent < step_budget:
         if stable_for and clock["changed_at"] and episode - clock["changed_at"] >= stable_for:
             break
@@ -217,7 +218,7 @@ def play(
                 state = draw_start(world.starts, mix(~bits))
                 row = world.rows[state]
 
-        length = int(t)
+        length = int64(t)
         if not bootstraps:
             changed |= monte_carlo_update(memory, rule, steps, length, trace)
         elif ended:
@@ -226,7 +227,7 @@ def play(
         clock["stopped_in"] = int64(state) if not ended else END
         spent += length
     clock["luck"] = luck
-    return length
+    return int(length)
 
 
 def learn_episode(memory: Memory, rule: Rule, trace: Records, given: Records) -> None:

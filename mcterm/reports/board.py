@@ -10,7 +10,7 @@ from rich.segment import Segment
 
 from mcterm.analysis.route import Route
 from mcterm.reports.cell import FOUR_WIDE, TILE_COLOURS, Face, Mark, Zoom, state_face, tile_face
-from mcterm.reports.palette import BLACK, GOLD, RED, WHITE, Line, Palette, Scale, paint
+from mcterm.reports.palette import BLACK, GOLD, RED, WHITE, Line, Palette, Scale, blend, paint
 from mcterm.reports.views import GLYPHS, Cells, Picture, arrows
 from mcterm.support.arrays import Ints
 from mcterm.support.text import fitted, tally
@@ -145,7 +145,11 @@ def _faces(picture: Picture, cells: Ints, shown: Cells, zoom: Zoom, palette: Pal
     level = picture.level
     assert level.board
     terrain, actions, detail = level.board.terrain, tuple(level.actions), zoom.detail
-    grounds = (*shown.scale.colours, palette.blank)
+    blanks = (
+        palette.blank,
+        blend(palette.blank, palette.wall, 0.12),
+    )  # chequered, so that cells can be counted
+    grounds = (*shown.scale.colours, *blanks)
     own_tags = [
         {"start": "S", "fog": "?"}.get(
             tile.role, "" if tile.reward is None else "$" if tile.reward > 0 else "!"
@@ -159,7 +163,7 @@ def _faces(picture: Picture, cells: Ints, shown: Cells, zoom: Zoom, palette: Pal
     room = 1 if detail in (1, 3) else 3
     nothing = "·" if picture.snapshot or picture.exact else ""
     glyphs = [arrows(actions, mask, room) if mask else nothing for mask in shown.mask.tolist()]
-    shades = shown.shade.tolist()
+    shades = np.where(shown.shade < 0, -1 - sum(np.divmod(cells, terrain.width)) % 2, shown.shade).tolist()
     if detail < 2:
         return [Face(grounds[s], g, tag=t, faint=s < 0) for s, g, t in zip(shades, glyphs, tags, strict=True)]
 
@@ -167,7 +171,7 @@ def _faces(picture: Picture, cells: Ints, shown: Cells, zoom: Zoom, palette: Pal
     faces = []
     for index, value in enumerate(shown.value.tolist()):
         count = tally(shown.visits[index]) if shown.visits is not None and shown.visits[index] else ""
-        text = "" if isnan(value) else fitted(value, min(zoom.width - 1, 6))
+        text = "" if isnan(value) else fitted(value, min(zoom.width - 1, 5 + (zoom.width > 7)))
         if shown.better is not None and not isnan(value):
             text, count = (text, "≠" + arrows(actions, shown.better[index], 1)) if value else ("", "")
         elif picture.view == "visits" and detail == 2:
@@ -184,7 +188,12 @@ def _faces(picture: Picture, cells: Ints, shown: Cells, zoom: Zoom, palette: Pal
             best = sum(
                 (int(shown.mask[index]) >> action & 1) << place for place, action in enumerate(compass_order)
             )
-            face = face._replace(compass=tuple("·" if isnan(q) else fitted(q, 5) for q in qs), best=best)
+            # Beside the arrow there is room for one long number.
+            widths = [
+                5 if place % 2 == 0 or best == 1 << place or zoom.width > 13 else 4 for place in range(4)
+            ]
+            texts = ("·" if isnan(q) else fitted(q, width) for q, width in zip(qs, widths, strict=True))
+            face = face._replace(compass=tuple(texts), best=best)
         faces.append(face)
     return faces
 

@@ -4,9 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rich.segment import Segment
+from rich.style import Style
 
-from mcterm.reports.palette import BLACK, GREEN, RED, WHITE, Line, Palette, blend, chip, ink_on, paint
-from mcterm.support.text import fitted
+from mcterm.reports.palette import GREEN, RED, WHITE, Line, Palette, blend, chip, ink_on, paint
+from mcterm.support.text import short
 
 TILE_COLOURS = {"goal": GREEN, "pit": "#7d1f2b", "cliff": "#4a1a24"}
 _TILE_GLYPHS = {"goal": "★", "pit": "✖", "cliff": "▒", "wall": "█"}
@@ -40,6 +41,7 @@ class Mark(NamedTuple):
     colour: str
     cover: str = "corner"  # "all" of the cell, its top "band", the "arrow" alone, or its "corner"
     text: str = ""  # in place of the arrow
+    glow: float = 0.0  # how far the whole cell is tinted with the colour
 
 
 class Face(NamedTuple):
@@ -69,89 +71,104 @@ def tile_face(
         middle = (height - 1) // 2 if height != 3 else 0
         texts[middle] = _TILE_GLYPHS[role]
         if height > 1:
-            texts[middle + 1] = ("+" if reward > 0 else "") + _short(reward, width - 1 - (reward > 0))
+            texts[middle + 1] = ("+" if reward > 0 else "") + short(reward, width - 1 - (reward > 0))
     if mark:
         style, texts = chip(mark.colour), [""] * height
         texts[(height - 1) // 2] = mark.text if 0 < len(mark.text) <= width else mark.glyph
     lines = [[Segment(text.center(width), style)] for text in texts]
+    if role == "cliff" and not mark and height > 1 and width > 4:
+        left, price, right = short(reward, width - 1).center(width, "▒").partition(short(reward, width - 1))
+        lines[(height - 1) // 2] = [
+            Segment(left, style),
+            Segment(price, paint("#f0b8bd", "#79303a")),
+            Segment(right, style),
+        ]
     if selected:
         inner = texts[height // 2].center(width)[1:-1]
         lines[height // 2] = [Segment(f"[{inner}]"[:width], chip(RED if mark else WHITE))]
     return lines
 
 
-def _short(value: float, width: int) -> str:
-    text = f"{value:g}".replace("-", "−")
-    return text if len(text) <= width else fitted(value, width)
+class _Inks(NamedTuple):
+    plain: Style
+    soft: Style
+    strong: Style
 
 
 @lru_cache(16384)
 def state_face(face: Face, zoom: Zoom, mark: Mark | None, selected: bool, palette: Palette) -> list[Line]:
     width, height = zoom.width, zoom.height
-    whole = mark is not None and (mark.cover == "all" or width < 3)
-    ground = mark.colour if mark and whole else face.ground
-    ink = ink_on(ground)
-    quiet = blend(ink, ground, 0.5 if face.faint and not whole else 0.25)
-    plain, soft, strong = (
-        paint(quiet if face.faint else ink, ground),
-        paint(quiet, ground),
-        paint(ink, ground, True),
-    )
+    whole = mark is not None and (mark.cover == "all" or (width < 3 and not mark.glow))
+    ground = blend(face.ground, mark.colour, 1 if whole else mark.glow) if mark else face.ground
+    ink, faint = ink_on(ground), face.faint and not mark
+    quiet = blend(ink, ground, 0.5 if faint else 0.25)
+    inks = _Inks(paint(quiet if faint else ink, ground), paint(quiet, ground), paint(ink, ground, True))
     arrow = mark.text if mark and 0 < len(mark.text) < width else face.arrow
     if width < 3:
-        text = mark.glyph + (arrow[:1] if mark.cover != "arrow" else "") if mark else face.tag[:1] + arrow[:1]
-        return [[Segment(text.rjust(width)[:width], chip(WHITE) if selected else strong if mark else plain)]]
+        lead = "▸" if selected else mark.glyph if mark else face.tag[:1]
+        text = lead + (face.arrow[:1] if mark and mark.glyph in arrow else arrow[:1])
+        return [[Segment(text.rjust(width), chip(ink) if selected else inks.strong if mark else inks.plain)]]
 
-    inner = width - 1  # the first column holds marks, and keeps neighbours' numbers apart
-    if face.compass:
-        up, right, down, left = (
-            Segment(text, strong if face.best >> index & 1 else soft)
-            for index, text in enumerate(face.compass)
-        )
-        gap = inner - 10
-        rows = [
-            [Segment(up.text.center(inner), up.style)],
-            [
-                Segment(left.text.rjust(5), left.style),
-                Segment(arrow[:gap].center(gap), strong),
-                Segment(right.text.ljust(5), right.style),
-            ],
-            [Segment(down.text.center(inner), down.style)],
-            [Segment((face.visits and f"n {face.visits}").center(inner), soft)],
-        ]
-        arrow_line, arrow_index, value_line = 1, 1, 3
-    else:
-        top = (
-            arrow + face.visits.rjust(inner - len(arrow))
-            if zoom.detail == 3 and face.visits
-            else arrow.center(inner)
-        )
-        texts = [
-            (top[:inner], plain if face.faint or zoom.detail == 3 else strong),
-            (face.value.center(inner), plain),
-        ]
-        rows = [[Segment(*part)] for part in [*texts, (face.visits.center(inner), soft)][:height]]
-        arrow_line, arrow_index, value_line = 0, 0, min(1, height - 1)
-
-    edges = [Segment(" ", soft) for _ in rows]
+    # The first column holds marks, and keeps neighbours' numbers apart.
+    rows = (_compass if face.compass else _stack)(face, arrow, zoom, inks)
+    (arrow_line, arrow_index), value_line = ((1, 1), 3) if face.compass else ((0, 0), min(1, height - 1))
+    border = Segment("▏" if zoom.detail == 5 else " ", paint(palette.ground, ground))
+    edges = [border] * len(rows)
     if face.tag:
-        edges[-1] = Segment(face.tag[0], strong)
+        edges[-1] = Segment(face.tag[0], inks.strong)
     if mark and mark.cover == "arrow":
-        rows[arrow_line][arrow_index : arrow_index + 1] = _highlit(
-            rows[arrow_line][arrow_index], arrow, mark.colour
-        )
+        row = rows[arrow_line]
+        row[arrow_index : arrow_index + 1] = _highlit(row[arrow_index], arrow, mark.colour)
     elif mark:
-        band = paint(ink_on(mark.colour), mark.colour, True)
-        edges[0] = Segment(mark.glyph, band)
+        if not (arrow == mark.text and mark.glyph in arrow):
+            edges[0] = Segment(mark.glyph, inks.strong if mark.colour == WHITE else chip(mark.colour))
         if mark.cover == "band":
-            rows[0] = [Segment(part.text, band) for part in rows[0]]
+            rows[0] = [Segment(part.text, chip(mark.colour)) for part in rows[0]]
     if selected:
-        edges[value_line] = Segment("▸" if height > 1 or not mark else mark.glyph, paint(WHITE, BLACK, True))
-        rows[value_line] = [Segment(part.text, paint(WHITE, BLACK, True)) for part in rows[value_line]]
-    lines = [[edge, *row] for edge, row in zip(edges, rows, strict=True)]
-    spare = height - len(lines)
-    blank = [Segment(" " * width, soft)]
-    return [blank] * (spare // 2) + lines + [blank] * (spare - spare // 2)
+        edges[value_line] = Segment("▸", chip(ink))
+        rows[value_line] = [Segment(part.text, chip(ink)) for part in rows[value_line]]
+    spare, blank = height - len(rows), [border, Segment(" " * (width - 1), inks.soft)]
+    lines = [blank] * (spare // 2) + [[edge, *row] for edge, row in zip(edges, rows, strict=True)]
+    lines += [blank] * (spare - spare // 2)
+    if spare and zoom.detail == 5:
+        lines[-1] = [border, Segment("▁" * (width - 1), border.style)]
+    return lines
+
+
+def _stack(face: Face, arrow: str, zoom: Zoom, inks: _Inks) -> list[Line]:
+    """The arrow over the value over the visits."""
+    inner = zoom.width - 1
+    top = Segment(arrow.center(inner)[:inner], inks.plain if face.faint else inks.strong)
+    if zoom.detail == 3 and face.visits and len(arrow) == 1:
+        top = Segment(arrow + face.visits.rjust(inner - 1), inks.plain)
+    parts = [
+        top,
+        Segment(face.value.center(inner), inks.plain),
+        Segment(face.visits.center(inner), inks.soft),
+    ]
+    return [[part] for part in parts[: zoom.height]]
+
+
+def _compass(face: Face, arrow: str, zoom: Zoom, inks: _Inks) -> list[Line]:
+    """Each action's Q on its own side of the arrow, and the visits below."""
+    inner, footer = zoom.width - 1, face.visits and f"n {face.visits}"
+    if len(arrow) > 1 and arrow != face.arrow:  # a mark's text is too long for the middle
+        footer, arrow = arrow, face.arrow
+    up, right, down, left = (
+        Segment(text, inks.strong if face.best >> index & 1 else inks.soft)
+        for index, text in enumerate(face.compass)
+    )
+    arrow = arrow if len(arrow) == 1 else "+"
+    middle = f" {arrow} " if len(left.text + right.text) + 3 <= inner else arrow
+    spare = inner - len(left.text + middle + right.text)
+    before = min(max((inner - len(middle)) // 2 - len(left.text), 0), spare)
+    across = [
+        Segment(" " * before + left.text, left.style),
+        Segment(middle, inks.strong),
+        Segment(right.text + " " * (spare - before), right.style),
+    ]
+    above, below = ([Segment(part.text.center(inner), part.style)] for part in (up, down))
+    return [above, across, below, [Segment(footer.center(inner), inks.soft)]]
 
 
 def _highlit(segment: Segment, arrow: str, colour: str) -> Line:

@@ -7,10 +7,11 @@ import numpy as np
 from rich.segment import Segment
 
 from mcterm.reports.cell import Mark, Zoom
-from mcterm.reports.palette import BLACK, WHITE, Line, Palette, Scale, blend, chip, ink_on, paint
+from mcterm.reports.palette import BLACK, Line, Palette, Scale, blend, ink_on, paint
 from mcterm.reports.views import Picture, arrows
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.blackjack import HARD_TOTALS, SEEN, SOFT_TOTALS
+from mcterm.worlds.board import DIRECTIONS
 
 MARGIN = 4
 DEALER_LABELS = ("A", *map(str, range(2, 11)))
@@ -33,6 +34,20 @@ def row_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
     return SEEN.index((totals_of(soft)[(y - 1) // zoom.height], 1 + (x - MARGIN) // zoom.width, soft))
 
 
+def neighbour(row: int, way: str) -> int:
+    """The next cell in a direction, crossing between the hard chart and the soft one to its right."""
+    (total, dealer, soft), (down, right) = SEEN[row], DIRECTIONS[way]
+    across = min(max(10 * soft + dealer - 1 + right, 0), 19)
+    totals = totals_of(across >= 10)
+    return SEEN.index((min(max(total - down, totals[-1]), totals[0]), across % 10 + 1, across // 10))
+
+
+def side_by_side(hard: list[Line], soft: list[Line], palette: Palette) -> list[Line]:
+    return [[*left, palette(" "), *right] for left, right in zip(hard, soft, strict=False)] + hard[
+        len(soft) :
+    ]
+
+
 def draw_charts(
     picture: Picture, zoom: Zoom, palette: Palette, marks: Mapping[int, Mark], selected: int | None = None
 ) -> tuple[list[Line], list[Line], Scale]:
@@ -42,41 +57,21 @@ def draw_charts(
     width, masks, values, shades = zoom.width, shown.mask.tolist(), shown.value.tolist(), shown.shade.tolist()
     counts = shown.visits.tolist() if shown.visits is not None else [0] * len(SEEN)
 
-    def cell(row: int) -> list[Segment]:
-        letter, value, mark = (
-            arrows(("stick", "hit"), masks[row], 1) if masks[row] else "·",
-            values[row],
-            marks.get(row),
-        )
-        letter = letter.replace("H", "h")  # S and H look too alike at a glance
-        count = tally(counts[row]) if counts[row] else ""
+    def cell(row: int) -> list[Line]:
+        letter = arrows(("stick", "hit"), masks[row], 1) if masks[row] else "·"
+        value, mark, count = values[row], marks.get(row), tally(counts[row]) if counts[row] else ""
         amount = "" if isnan(value) or (picture.view == "mistakes" and not value) else fitted(value, 4)
-        lead = (
-            mark.glyph
-            if mark
-            else "▸"
-            if row == selected
-            else "!"
-            if amount and picture.view == "mistakes"
-            else " "
-        )
-        if zoom.height > 1:
-            texts = [lead + letter + (count if width > 5 else "").rjust(width - 2), amount.rjust(width)]
-            if picture.view == "visits":
-                texts[1] = count.rjust(width)
-        else:
-            texts = [
-                lead
-                + letter
-                + ((count if picture.view == "visits" else amount) if width > 5 else "").rjust(width - 2)
-            ]
-        ground = grounds[shades[row]]
-        style = paint(blend(ink_on(ground), ground, 0.45 if shades[row] < 0 else 0), ground, letter == "S")
+        lead = "▸" if row == selected else "!" * bool(amount and picture.view == "mistakes")
+        ground = mark.colour if mark else BLACK if row == selected else grounds[shades[row]]
+        ink = blend(ink_on(ground), ground, 0.45 * (shades[row] < 0 and not mark))
+        style, quiet = paint(ink, ground, letter == "S"), paint(blend(ink, ground, 0.35), ground)
+        head = Segment(((mark.glyph if mark else lead) + letter).rjust(2), style)
+        figure = count if picture.view == "visits" else amount
+        if zoom.height == 1:
+            return [[head, Segment((figure * (width > 5)).rjust(width - 2), style)]]
         return [
-            Segment(
-                text, chip(mark.colour) if mark else paint(WHITE, BLACK, True) if row == selected else style
-            )
-            for text in texts
+            [head, Segment((count * (width > 5)).rjust(width - 2), quiet)],
+            [Segment(figure.rjust(width), style)],
         ]
 
     def chart(soft: bool) -> list[Line]:
@@ -89,7 +84,10 @@ def draw_charts(
             cells = [cell(row) for row in range(first, first + 10)]
             for line in range(zoom.height):
                 lines.append(
-                    [palette(f"{'' if line else total:>3} ", "faint"), *(parts[line] for parts in cells)]
+                    [
+                        palette(f"{'' if line else total:>3} ", "faint"),
+                        *(part for parts in cells for part in parts[line]),
+                    ]
                 )
         return lines
 

@@ -1,7 +1,6 @@
 """What the commands print: in colour on a terminal, and as plain text when piped."""
 
 from collections.abc import Iterable
-from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,11 +15,10 @@ from mcterm.analysis.route import greedy_route
 from mcterm.analysis.solution import Solution
 from mcterm.reports.board import Overlay, draw_board, fitting_zoom
 from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import draw_charts
+from mcterm.reports.chart import draw_charts, side_by_side
 from mcterm.reports.curve import Series, draw_curve
 from mcterm.reports.palette import CATEGORIES, PRINTED, Line, paint, plain
 from mcterm.reports.views import Picture
-from mcterm.support.arrays import to_masks
 from mcterm.support.text import number, plural
 from mcterm.worlds.level import Level
 
@@ -48,10 +46,7 @@ def print_picture(console: Console, picture: Picture) -> None:
         hard, soft, scale = draw_charts(picture, zoom, PRINTED, {})
         lines = [*hard, [], *soft]
         if console.width >= 2 * (4 + 10 * zoom.width) + 2:
-            lines = [
-                [*left, Segment("  "), *right]
-                for left, right in zip_longest(hard, soft, fillvalue=list[Segment]())
-            ]
+            lines = side_by_side(hard, soft, PRINTED)
     elif level.board:
         height = level.board.terrain.height
         zoom = fitting_zoom(level, console.width, 3 * height, *([] if colourful else [Zoom(2, 1)]))
@@ -60,7 +55,7 @@ def print_picture(console: Console, picture: Picture) -> None:
                 min(zoom.width, 8), 3 if picture.snapshot and picture.view not in ("optimal", "target") else 2
             )
         overlay, source = Overlay(), picture.graded or picture.exact
-        policy = to_masks(source.greedy) if source else picture.snapshot.policy if picture.snapshot else None
+        policy = source.masks if source else picture.snapshot.policy if picture.snapshot else None
         if policy is not None and (picture.view != "mistakes"):
             overlay.add_route(level, greedy_route(level.model, policy, limit=100_000))
         lines, scale = draw_board(picture, zoom, PRINTED, overlay)

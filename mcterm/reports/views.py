@@ -16,9 +16,18 @@ from mcterm.support.arrays import Floats, Ints, members, to_masks
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.level import Level
 
-VIEWS = ("values", "policy", "visits", "optimal", "target", "error", "mistakes")
+MEANINGS = {
+    "values": "the estimated return from each state.",
+    "policy": "the greedy action, as a colour.",
+    "visits": "how many returns each state has learned from.",
+    "optimal": "the exact values of the best policy.",
+    "target": "the exact values that Q is heading for, exploring included.",
+    "error": "the estimate less its exact target.",
+    "mistakes": "what each greedy action gives up; ≠ shows the better one.",
+}
+VIEWS = tuple(MEANINGS)
 GLYPHS = {"up": "↑", "right": "→", "down": "↓", "left": "←", "up-right": "↗", "down-right": "↘"}
-GLYPHS |= {"down-left": "↙", "up-left": "↖", "coast": "○", "stick": "S", "hit": "H"}
+GLYPHS |= {"down-left": "↙", "up-left": "↖", "coast": "○", "stick": "S", "hit": "h"}  # S and H look too alike
 
 
 @cache

@@ -41,16 +41,28 @@ def fitted(value: float, width: int) -> str:
     if math.isinf(value) or size == 0:
         return sign + ("∞" if size else "0")
     for scale, suffix in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
-        for decimals in (3, 2, 1, 0)[size / scale >= 1 :]:
+        for decimals in range(2 if size / scale >= 1 else 3 + (width > 5 and size < 0.1), -1, -1):
             text = f"{size / scale:.{decimals}f}".removeprefix("0" if decimals else "") + suffix
             if len(text) <= room:
                 return sign + text
     return sign + "big"
 
 
+def short(value: float, width: int) -> str:
+    """Like `fitted`, but a round number stays round."""
+    text = f"{value + 0.0:g}".replace("-", "−")
+    return text if len(text) <= width and math.isfinite(value) else fitted(value, width)
+
+
 def tally(count: int) -> str:
     """A count in four cells at most."""
     return str(count) if count < 1000 else fitted(count, 4)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    import textwrap
+
+    return textwrap.wrap(text, max(width, 1), break_on_hyphens=False)
 
 
 def plural(count: int, noun: str) -> str:

@@ -67,6 +67,11 @@ class Terrain:
         matching: Bools = np.array([tile.role in roles for tile in self.legend])[self.tiles.ravel()]
         return matching
 
+    def neighbour(self, cell: int, way: str) -> int:
+        """The next cell in a direction, or the same one at the edge."""
+        place = np.add(divmod(cell, self.width), DIRECTIONS[way])
+        return int(np.ravel_multi_index(tuple(place), self.tiles.shape, mode="clip"))
+
     def tile(self, cell: int) -> Tile:
         return self.legend[self.tiles.flat[cell]]
 

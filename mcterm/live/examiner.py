@@ -1,0 +1,109 @@
+"""A thread that keeps the exact answers, and the coach's findings, up with a run."""
+
+import time
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from threading import Event
+from typing import NamedTuple
+
+from mcterm.analysis.appraisal import Appraisal, Appraiser
+from mcterm.analysis.background import Cancelled, SolverProcess
+from mcterm.analysis.coach import Finding, findings
+from mcterm.learning.snapshot import Snapshot
+from mcterm.live.threads import in_background
+from mcterm.support import limits
+
+_REST_SECONDS = 0.1
+_WORTH_CANCELLING_SECONDS = 1.5  # a new solver process takes about half of that to start
+_MOST_POINTS = 400
+
+
+class Point(NamedTuple):
+    episodes: int
+    value: float  # of the greedy policy
+    error: float
+
+
+def _question(snapshot: Snapshot) -> tuple[object, ...]:
+    """What the exact answers depend on, apart from the policy."""
+    settings = snapshot.settings
+    return snapshot.level, settings.gamma, settings.epsilon, settings.method
+
+
+class Examiner:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.solving = snapshot.level.model.state_count <= limits.EXACT_BY_DEFAULT_STATES
+        self.points: list[Point] = []
+        self.looks = 0  # rises whenever there is news
+        self._found = Appraisal(snapshot)
+        self._findings: list[Finding] = []
+        self._offered = self._examined = snapshot
+        self._solver = SolverProcess(snapshot.level.model)
+        self._busy_since: float | None = None
+        self._wanted, self._closed = Event(), Event()
+        self._thread: Future[None] | None = None
+
+    def offer(self, snapshot: Snapshot) -> None:
+        """Examine this next, in place of anything that is waiting."""
+        self._offered = snapshot
+        slow = self._busy_since and time.monotonic() - self._busy_since > _WORTH_CANCELLING_SECONDS
+        if slow and _question(snapshot) != _question(self._examined):
+            self._solver.cancel()
+        self._wanted.set()
+        self._thread = self._thread or in_background(self._work)
+        if self._thread.done():
+            self._thread.result()
+
+    def switch(self, solving: bool) -> None:
+        self.solving = solving
+        if not solving:
+            self._solver.cancel()
+        self._wanted.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._wanted.set()
+        self._solver.close()
+
+    def appraisal(self, snapshot: Snapshot) -> Appraisal:
+        """The latest answers, less any that a change of settings has made wrong."""
+        found = self._found
+        then, now = _question(found.snapshot), _question(snapshot)
+        if then[:2] != now[:2]:
+            return Appraisal(snapshot)
+        return replace(found, snapshot=snapshot, target=found.target if then == now else None)
+
+    def finding(self, snapshot: Snapshot) -> Finding | None:
+        judged, found = self._found.snapshot, self._findings
+        current = judged.settings == snapshot.settings and judged.level is snapshot.level
+        return found[0] if found and current and judged.episodes <= snapshot.episodes else None
+
+    def _work(self) -> None:
+        appraiser = Appraiser(self._solver)
+        while self._wanted.wait() and not self._closed.is_set():
+            self._wanted.clear()
+            snapshot = self._offered.frozen()
+            if snapshot.level is not self._examined.level:
+                self._solver.close()
+                self._solver = SolverProcess(snapshot.level.model)
+                appraiser = Appraiser(self._solver)
+            self._examined, self._busy_since = snapshot, (started := time.monotonic())
+            with suppress(Cancelled):
+                self._examine(snapshot, appraiser)
+            self._busy_since = None
+            self._closed.wait(_REST_SECONDS + min(time.monotonic() - started, 0.5))
+        self._solver.close()
+
+    def _examine(self, snapshot: Snapshot, appraiser: Appraiser) -> None:
+        found = replace(self.appraisal(snapshot), greedy=None)
+        for found in appraiser.stages(snapshot) if self.solving else ():
+            if not self.appraisal(snapshot).greedy:  # part of an answer is better than none, but not than all
+                self._found, self._findings = found, []
+                self.looks += 1
+        points = [point for point in self.points if point.episodes < snapshot.episodes]
+        if found.greedy and found.target and snapshot.episodes:
+            points.append(Point(snapshot.episodes, found.greedy.value, found.visited_error()))
+        self.points = points[::2] if len(points) > _MOST_POINTS else points
+        self._findings, self._found = findings(found), found
+        self.looks += 1

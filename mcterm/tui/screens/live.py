@@ -1,0 +1,237 @@
+"""The controls of any screen on which agents learn."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.route import greedy_route
+from mcterm.learning.defaults import new_seed
+from mcterm.learning.saves import slug
+from mcterm.live.keeping import Keeper
+from mcterm.live.replay import Replay
+from mcterm.live.session import Session
+from mcterm.live.trail import add_replay
+from mcterm.live.tweaks import nudged, typed_settings
+from mcterm.reports.board import Overlay
+from mcterm.reports.cell import Mark
+from mcterm.reports.palette import GOLD, PINK, RED, SKY
+from mcterm.reports.views import MEANINGS, VIEWS, Picture
+from mcterm.support.errors import McTermError
+from mcterm.tui.screens.stage import Stage, key
+from mcterm.tui.widgets.curve_panel import CURVES
+from mcterm.tui.widgets.panel import Panel
+
+FRAMES_PER_SECOND = 25
+_LONGEST_ROUTE = 400
+
+PACE_KEYS = [
+    key("space", "pause", "space", "Pause or go on", "pause"),
+    key("n,right_square_bracket", "step(1)", "n", "One step", "step"),
+    key("left_square_bracket", "step(-1)", "[", "One step back"),
+    key("N", "episode", "N", "One episode"),
+    key("t", "turbo", "t", "Turbo on or off", "turbo"),
+    key("plus,equals_sign", "speed(1)", "+", "Faster"),
+    key("minus,underscore", "speed(-1)", "-", "Slower, showing every step"),
+    key("0", "speed(0)", "0", "Automatic pace"),
+]
+LEARNING_KEYS = [
+    key("e", "nudge('epsilon', False)", "e", "Lower ε: explore less"),
+    key("E", "nudge('epsilon', True)", "E", "Raise ε: explore more"),
+    key("g", "nudge('gamma', False)", "g", "Lower γ: prefer sooner"),
+    key("G", "nudge('gamma', True)", "G", "Raise γ: look further"),
+    key("a", "nudge('alpha', False)", "a", "Lower α, down to 1/n"),
+    key("A", "nudge('alpha', True)", "A", "Raise α: forget faster"),
+    key("colon", "type('')", "e/g/a", "", "tweak"),
+    key("v", "view(1)", "v", "Next view", "view"),
+    key("V", "view(-1)", "V", "Previous view"),
+    key("c", "curve", "c", "Next curve"),
+    key("x", "solver", "x", "Exact solver on or off"),
+    key("s", "save", "s", "Save to a new file", "save"),
+    key("S", "save_as", "S", "Save as…"),
+    key("r", "restart(False)", "r", "Restart"),
+    key("R", "restart(True)", "R", "Restart with a new seed"),
+]
+
+
+class LiveScreen(Stage):
+    def __init__(self, session: Session, **panels: Panel) -> None:
+        super().__init__(**panels)
+        self.session, self.keeper = session, Keeper(session.trainer)
+        self.side = 0  # the agent that keys apply to
+        self.view, self.curve = VIEWS[0], 0
+        self.stepping = False
+        self._ticked = time.monotonic()
+        self._looks: list[int] = []
+
+    def on_mount(self) -> None:
+        self._timer = self.set_interval(1 / FRAMES_PER_SECOND, self._tick, pause=True)
+        self.call_after_refresh(self._timer.resume)  # the first frame does not wait for numba
+
+    def on_screen_suspend(self) -> None:
+        self.session.halt()
+
+    def _tick(self) -> None:
+        now, session = time.monotonic(), self.session
+        seconds, self._ticked = min(now - self._ticked, 0.2), now
+        if self.app.screen is not self:
+            return
+        changed, looks = session.tick(seconds), [examiner.looks for examiner in session.examiners]
+        if session.news:
+            self.say(session.news, seconds=20)
+            session.news = ""
+        elif changed or looks != self._looks:
+            self._looks = looks
+            self.redraw()
+
+    def redraw(self) -> None:
+        self.session.refresh()
+        super().redraw()
+
+    def keep(self) -> None:
+        self.session.halt()
+        for command in self.keeper.keep():
+            self.home.parting_words.append(f"Unsaved learning is kept. Resume with: {command}")
+
+    def close(self) -> None:
+        self.session.close()
+
+    def foremost_keys(self) -> tuple[str, ...]:
+        when = ("step", "edit", "open", "view") if self.session.paused else ("turbo", "tweak", "view")
+        return "A/B", "back", "pause", "save", "play", *when
+
+    def commands(self) -> Iterator[tuple[str, str, str]]:
+        for name, symbol in (("epsilon", "ε"), ("gamma", "γ"), ("alpha", "α")):
+            yield f"Type a value for {name} ({symbol})", ":", f"type('{name}=')"
+        yield "Type any setting", ":", "type('')"
+        yield from super().commands()
+
+    def appraisal(self, side: int) -> Appraisal:
+        return self.session.examiners[side].appraisal(self.session.snapshots[side])
+
+    def replay(self, side: int) -> Replay | None:
+        return self.session.replays[side] if self.session.replays else None
+
+    def picture(self, appraisal: Appraisal) -> Picture:
+        exact = appraisal.target if self.view in ("target", "error") else appraisal.optimal
+        return Picture(appraisal.snapshot.level, self.view, appraisal.snapshot, exact, appraisal.greedy)
+
+    def overlay(self, picture: Picture, side: int) -> tuple[Overlay, int]:
+        """The greedy route and the episode, and the cell to keep in sight."""
+        level, overlay = picture.level, Overlay()
+        assert level.board and picture.snapshot
+        policy = picture.snapshot.policy
+        if picture.exact and self.view in ("optimal", "target"):
+            policy = picture.exact.masks
+        overlay.add_route(level, greedy_route(level.model, policy, _LONGEST_ROUTE))
+        finding = self.session.examiners[side].finding(picture.snapshot)
+        if picture.graded and finding and finding.kind == "loop":
+            looping = level.board.cell_of[picture.graded.loop[:_LONGEST_ROUTE]]
+            overlay.marks |= dict.fromkeys(looping.tolist(), Mark("↻", RED, "band"))
+        if replay := self.replay(side):
+            return overlay, add_replay(overlay, replay)
+        return overlay, int(level.board.cell_of[level.model.starts[0]])
+
+    def show_title(self, detail: str) -> None:
+        session, replay = self.session, self.replay(self.side)
+        progress = f"episode {session.snapshots[self.side].episodes:,}"
+        if replay:
+            progress = f"episode {replay.episode.number:,} · step {replay.moved:,}"
+        status = ("‖ paused", GOLD) if session.paused else ("» turbo", PINK) if session.turbo else ()
+        status = status or ("▶ " + session.pace.label if session.trainer.ready else "warming up", SKY)
+        self.title_bar.show(session.snapshots[0].level.name, detail, progress, *status)
+
+    def action_pause(self) -> None:
+        self.session.pause(not self.session.paused)
+        self.stepping = False
+        self.redraw()
+
+    def action_step(self, beats: int) -> None:
+        self.session.step(beats)
+        self.stepping = True
+        self.hush()
+        self.redraw()
+
+    def action_episode(self) -> None:
+        self.session.finish_episode()
+        self.hush()
+        self.redraw()
+
+    def action_turbo(self) -> None:
+        self.session.set_turbo(self.session.paused or not self.session.turbo)
+        self.stepping = False
+        self.redraw()
+
+    def action_speed(self, way: int) -> None:
+        self.session.set_turbo(False)
+        if way:
+            (self.session.pace.faster if way > 0 else self.session.pace.slower)()
+        else:
+            self.session.pace.speed = None
+        self.redraw()
+
+    def action_nudge(self, name: str, up: bool) -> None:
+        self._change({name: nudged(self.session.snapshots[self.side], name, up)})
+
+    def action_type(self, initial: str) -> None:
+        question = "Change a setting: epsilon=0.2, gamma=0.9, alpha=1/n, visits=every, method=sarsa…"
+        self.ask(question, initial, lambda text: self._change(dict(typed_settings(text))))
+
+    def _change(self, changes: dict[str, float | str]) -> None:
+        before = self.session.snapshots[self.side].settings
+        self.session.change(self.side, **changes)
+        after = self.session.trainer.snapshots[self.side].settings
+        remark = " The averages start again." * (after.averages and after.gamma != before.gamma)
+        remark += " That replaces ε's schedule." * bool(before.epsilon.over and not after.epsilon.over)
+        told = ", ".join(f"{name} {after.as_dict()[name]}" for name in changes)
+        self.say(f"From the next episode: {told}.{remark}", "accent", 3)
+
+    def action_view(self, way: int) -> None:
+        self.view = VIEWS[(VIEWS.index(self.view) + way) % len(VIEWS)]
+        if self.view in VIEWS[3:]:
+            self._solve(True)
+        self.say(f"{self.view}: {MEANINGS[self.view]}", "accent", 3)
+
+    def action_curve(self) -> None:
+        self.curve = (self.curve + 1) % len(CURVES)
+        self.stepping = False
+        self.redraw()
+
+    def action_solver(self) -> None:
+        self._solve(solving := not self.session.examiners[0].solving)
+        self.say(
+            "Exact values are being worked out." if solving else "The exact solver is stopped.", "accent", 3
+        )
+
+    def _solve(self, solving: bool) -> None:
+        for examiner in self.session.examiners:
+            examiner.switch(solving)
+
+    def action_save(self) -> None:
+        self._save(None)
+
+    def action_save_as(self) -> None:
+        from mcterm.tui.screens.prompt import careful
+
+        name = slug(self.session.snapshots[0].level.name)
+        self.ask("Save the run as:", f"saves/{name}.npz", careful(".npz", self._save))
+
+    def _save(self, path: Path | None) -> None:
+        saving = self.keeper.save(self.side, path)
+
+        def outcome() -> Path:
+            try:
+                return saving.result()
+            except McTermError as error:
+                raise McTermError(f"{error} The run is still here: press S to save it elsewhere.") from None
+
+        self.later(outcome, lambda saved: self.say(f"Saved {saved}", seconds=10))
+
+    def action_restart(self, reseed: bool) -> None:
+        self.keep()
+        seed = {"seed": new_seed()} if reseed else {}
+        for side in range(len(self.session.snapshots)):
+            self.session.replace(side, lambda agent: agent.fresh(**seed))
+        self.keeper.forget()
+        seed_now = self.session.trainer.snapshots[0].settings.seed
+        self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

@@ -1,0 +1,206 @@
+"""A match against a greedy policy."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.background import Cancelled, SolverProcess
+from mcterm.analysis.solution import Solution
+from mcterm.game import scores
+from mcterm.game.match import Match
+from mcterm.game.rounds import Deal
+from mcterm.learning.snapshot import Snapshot
+from mcterm.live.racing import KEYPAD, commentary, race_overlay
+from mcterm.reports.palette import GOLD, GREEN, RED, SKY
+from mcterm.reports.views import Picture
+from mcterm.support.errors import InputError, McTermError
+from mcterm.support.text import plural
+from mcterm.tui import layout
+from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, Stage, arrow_keys, key
+from mcterm.tui.widgets.board_view import BoardView
+from mcterm.tui.widgets.card_table import CardTable, Seat, payoff_text
+from mcterm.tui.widgets.inspector import Inspector
+from mcterm.tui.widgets.review_panel import ReviewPanel
+from mcterm.tui.widgets.scoreboard import Scoreboard
+
+_OTHER_KEYS = {"7": "y,home", "9": "u,pageup", "1": "b,end", "3": "n,pagedown", "5": "full_stop"}
+
+
+class VersusScreen(Stage):
+    ABOUT = """\
+You and the agent get the same start and the same luck at each step. A
+finish beats no finish; then the higher return wins. The review charges
+each move what it gives up in exact expected return, whatever luck did.
+Number keys move as on a keypad; y u b n are the diagonals too. On a
+racetrack they accelerate, and the board shows where each one lands."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "next", "enter", "Next round, or a new match", "next"),
+        key("space", "next_or_coast", "space"),
+        *arrow_keys("move", "Move", "move"),
+        key("8", "keypad('8')", "1-9", "Move as on a keypad", "more moves"),
+        *(key(f"{n},{_OTHER_KEYS.get(n, n)}", f"keypad('{n}')", "") for n in KEYPAD if n != "8"),
+        key("h", "cards('hit')", "h", "Hit", "hit"),
+        key("s", "cards('stick')", "s", "Stick", "stick"),
+        key("v", "hint", "v", "Hint: the agent's Q values", "hint"),
+        key("g", "give_up", "g", "Give up this round", "give up"),
+        key("up", "review(-1)", "↑↓", "Scroll the review", "review"),
+        key("down", "review(1)", ""),
+        key("escape,p,o", "app.back", "esc", "Leave the match", "leave"),
+        *ZOOM_KEYS,
+        *HELP_AND_QUIT,
+    ]
+
+    def __init__(
+        self, opponent: Snapshot, name: str = "", rounds: int | None = None, optimal: Solution | None = None
+    ) -> None:
+        self.board, self.cards = BoardView(), CardTable()
+        self.scoreboard, self.review, self.inspector = Scoreboard(), ReviewPanel(), Inspector()
+        world = self.board if opponent.level.board else self.cards
+        super().__init__(board=world, score=self.scoreboard, review=self.review, inspector=self.inspector)
+        self.match, self.optimal = Match(opponent, rounds), optimal
+        self.level, self._rival = opponent.level, name or plural(opponent.episodes, "episode")
+        self._solver = SolverProcess(self.level.model)
+        self._hinting = self._recorded = False
+
+    def on_mount(self) -> None:
+        if self.optimal is None:
+            self.later(self._solve, self._solved)
+
+    def _solve(self) -> Solution | None:
+        try:
+            solution: Solution = self._solver("optimum", self.match.opponent.settings.gamma)
+        except Cancelled:
+            return None
+        return solution
+
+    def _solved(self, optimal: Solution | None) -> None:
+        self.optimal = optimal
+        self._solver.close()
+        self._record()
+
+    def keep(self) -> None:
+        try:
+            self._record()
+        except McTermError as error:
+            self.home.parting_words.append(str(error))
+
+    def close(self) -> None:
+        self._solver.close()
+
+    def _record(self) -> None:
+        if self.match.over and not self._recorded:
+            self._recorded = True
+            scores.record(scores.score_of(self.match, self._rival, self.optimal))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        playing, on_board = not self.match.round.over, self.level.board is not None
+        return {
+            "move": playing and on_board,
+            "keypad": playing and len(self.level.actions) > 4,
+            "cards": playing and not on_board,
+            "give_up": playing and on_board,
+            "hint": playing,
+            "next": not playing,
+            "review": not playing and on_board,
+            "zoom": on_board,
+        }.get(action, True)
+
+    def place_panels(self, width: int, height: int) -> layout.Places:
+        places, body = layout.frame(width, height, dials=False)
+        if self.level.board:
+            board, rest = layout.split_for_board(self.level, body, 7 if height < 30 else 12, 36)
+        else:
+            board, rest = layout.across(
+                body.shrink((0, 0, 0, 1)), ("board", 0), ("rest", max(width // 3, 35))
+            ).values()
+        second = "inspector" if self._hinting and not self.match.round.over else "review"
+        if rest.width == width:
+            return (
+                places
+                | {"board": board}
+                | layout.across(rest.shrink((0, 1, 0, 1)), ("score", 31), (second, 0))
+            )
+        return places | {"board": board} | layout.down(rest, ("score", 7), (second, 0))
+
+    def draw(self) -> None:
+        match, current = self.match, self.match.round
+        unit = "hand" if match.at_cards else "round"
+        status = ("your move", SKY) if not current.over else (f"{unit} over", GOLD)
+        if match.over:
+            status = {1: ("★ you win", GREEN), 0: ("a draw", GOLD), -1: ("the agent wins", RED)}[match.result]
+        progress = f"{unit} {len(match.rounds)} of {match.length}"
+        self.title_bar.show(self.level.name, f"against {self._rival}", progress, *status)
+        if isinstance(current, Deal):
+            self._draw_cards(current)
+        else:
+            picture = Picture(self.level, snapshot=match.opponent if self.inspector.box else None)
+            self.board.show(picture, *race_overlay(current))
+        self.scoreboard.show(match, self.optimal)
+        if self.inspector.box:
+            self.inspector.show(
+                Appraisal(match.opponent), int(self.level.model.rows[current.you.state]), hint=True
+            )
+        else:
+            self.review.show(current, self.optimal)
+        self.notes.put(self.message() or commentary(match, self.palette))
+
+    def _draw_cards(self, deal: Deal) -> None:
+        if not deal.over:
+            rival = Seat("agent plays after you", [], 2)
+            self.cards.show([Seat("dealer", deal.dealer[:1], 1)], [Seat("you", deal.you.cards)], [rival])
+            return
+        sides = {"you": deal.you, "agent": deal.rival}
+        seats = ([Seat(name, side.cards, 0, payoff_text(side.score))] for name, side in sides.items())
+        self.cards.show([Seat("dealer", deal.dealer)], *seats)
+
+    def _after_move(self) -> None:
+        self.hush()
+        self.board.follow()
+        self.redraw()
+        if self.match.over and self.optimal:  # otherwise it waits for the accuracy, or for leaving
+            self.call_after_refresh(self.run_action, "record")
+
+    def action_record(self) -> None:
+        self._record()
+
+    def action_move(self, name: str) -> None:
+        if name not in self.level.actions:
+            raise InputError(f"There is no {name} move here.")
+        self.match.round.move(self.level.actions.index(name))
+        self._after_move()
+
+    action_cards = action_move
+
+    def action_keypad(self, digit: str) -> None:
+        self.action_move(KEYPAD[digit])
+
+    def action_give_up(self) -> None:
+        self.match.round.give_up()
+        self._after_move()
+
+    def action_next(self) -> None:
+        if self.match.over:
+            self.keep()
+            self.match, self._recorded = Match(self.match.opponent, self.match.length), False
+        else:
+            self.match.next_round()
+        self._after_move()
+
+    def action_next_or_coast(self) -> None:
+        # On a track, one coast too many must not skip the review.
+        if self.level.kind == "racetrack" and not self.match.round.over:
+            self.action_move("coast")
+        elif self.level.kind != "racetrack" and self.match.round.over:
+            self.action_next()
+
+    def action_hint(self) -> None:
+        self._hinting = not self._hinting
+        self.redraw()
+
+    def action_review(self, way: int) -> None:
+        self.review.page(way)
+
+    def action_zoom(self, steps: int) -> None:
+        self.board.zoom_by(steps)
+        self.redraw()

@@ -1,0 +1,26 @@
+"""One of Blackjack's two charts."""
+
+from collections.abc import Callable
+
+from textual import events
+
+from mcterm.reports.cell import Zoom
+from mcterm.reports.chart import row_at
+from mcterm.reports.palette import Line
+from mcterm.tui.widgets.panel import Panel
+
+
+class ChartView(Panel):
+    def __init__(self, soft: bool, clicked: Callable[[int], None] | None = None) -> None:
+        super().__init__()
+        self._soft, self._clicked = soft, clicked
+        self._zoom = Zoom(2, 1)
+
+    def show(self, lines: list[Line], zoom: Zoom) -> None:
+        self._zoom = zoom
+        self.put(lines)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        row = row_at(self._soft, self._zoom, event.x, event.y)
+        if row is not None and self._clicked:
+            self._clicked(row)

@@ -1,0 +1,65 @@
+"""How the run is going: recent means, and exact values from the start."""
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.solution import Solution
+from mcterm.support.text import fitted, number, short, tally
+from mcterm.tui.widgets.panel import Panel
+
+Fact = tuple[str, str, str]  # a name, a value and its style
+
+
+class Counters(Panel):
+    def show(self, appraisal: Appraisal) -> None:
+        width, palette = self.box.width, self.palette
+        columns = 2 if width >= 29 else 1
+        each = (width + 2) // columns - 2
+        exact, recent = _exact(appraisal, each >= 21), _recent(appraisal, each >= 21)
+
+        def cell(name: str, value: str, style: str) -> list[tuple[str, str]]:
+            return [(name, "faint"), (value.rjust(each - len(name)) + "  ", style)]
+
+        if columns == 1:
+            facts = [*recent[: max(self.box.height - len(exact), 1)], *exact]
+            self.put([[palette(*part) for part in cell(*fact)] for fact in facts])
+            return
+        lines = [[*self.heading("lately")[:1], palette(" " + "─" * (each - 7) + "  ", "rule")]]
+        lines[0] += [palette("exact", "accent", True), palette(" " + "─" * (each - 6), "rule")]
+        for index in range(max(len(recent), len(exact))):
+            pair = [facts[index] if index < len(facts) else ("", "", "text") for facts in (recent, exact)]
+            lines.append([palette(*part) for fact in pair for part in cell(*fact)])
+        self.put(lines)
+
+
+def _recent(appraisal: Appraisal, roomy: bool) -> list[Fact]:
+    snapshot = appraisal.snapshot
+    rates = snapshot.history.recent()
+    earned = ("return", fitted(rates.earned, 6), "text")
+    if snapshot.level.kind == "blackjack":
+        draws = max(1 - rates.wins - rates.losses, 0) * bool(rates.episodes)
+        shares = (("wins", rates.wins, "good"), ("draws", draws, "text"), ("losses", rates.losses, "bad"))
+        return [*((name, f"{share:.1%}", style) for name, share, style in shares), earned]
+    return [
+        earned,
+        ("length", fitted(rates.steps, 4), "text"),
+        ("cut off", f"{rates.truncated:.0%}", "bad" if rates.truncated > 0.5 else "text"),
+        ("steps in all" if roomy else "steps", tally(int(snapshot.history.total("steps"))), "text"),
+        ("seed", str(snapshot.settings.seed)[-9:], "text"),
+    ]
+
+
+def _exact(appraisal: Appraisal, roomy: bool) -> list[Fact]:
+    snapshot, target = appraisal.snapshot, appraisal.target
+    level = snapshot.level
+
+    def text(solution: Solution | None) -> str:
+        return "…" if solution is None else number(solution.value, 5) if roomy else short(solution.value, 6)
+
+    best = ("optimum, seeing" if roomy else "seeing") if level.has_fog else "optimum"
+    if snapshot.settings.policy:
+        estimate = float(level.model.start_chance @ snapshot.values(level.model.rows[level.model.starts]))
+        return [("policy", text(target), "gold"), ("estimate", fitted(estimate, 6), "text")]
+    facts = [("greedy policy" if roomy else "greedy", text(appraisal.greedy), "gold")]
+    facts.append((best, text(appraisal.optimal), "good"))
+    if snapshot.aimed_epsilon:
+        facts.append(("best ε-greedy" if roomy else "best ε", text(target), "explore"))
+    return facts

@@ -1,0 +1,40 @@
+"""A learning curve, for one agent or two."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.live.examiner import Point
+from mcterm.reports.curve import Reference, Series, draw_curve
+from mcterm.support.text import number
+from mcterm.tui.widgets.panel import Panel
+
+CURVES = ("return", "greedy value", "error in Q", "episode length")
+_TOTALS = {"return": "earned", "episode length": "steps"}
+
+
+class CurvePanel(Panel):
+    def show(self, curve: str, runs: Sequence[tuple[Appraisal, list[Point]]]) -> None:
+        palette, (width, height) = self.palette, self.box.size
+        series = []
+        for (appraisal, points), colour, tag in zip(
+            runs, (palette.accent_ink, palette.gold_ink), "AB", strict=False
+        ):
+            if curve in _TOTALS:
+                x, y = appraisal.snapshot.history.curve(_TOTALS[curve], width)
+            else:
+                x = np.array([point.episodes for point in points], np.int64)
+                y = np.array([point.value if curve == "greedy value" else point.error for point in points])
+            series.append(Series(x, y, colour, tag=tag * (len(runs) > 1)))
+        first = runs[0][0]
+        references = [Reference(0.0, "", palette.rule_ink)] * (curve == "error in Q")
+        if curve in CURVES[:2] and first.optimal and not first.snapshot.settings.policy:
+            references.append(Reference(first.optimal.value, "good", palette.good_ink))
+        if curve == "return" and len(runs) == 1 and first.target and first.target.epsilon:
+            references.append(Reference(first.target.value, "explore", palette.explore_ink))
+        keys = [[palette(f" ┈ {number(line.value, 3)}", line.label)] for line in references if line.label]
+        marks = sorted(mark for appraisal, _ in runs for mark in appraisal.snapshot.history.marks[-20:])
+        plot = draw_curve(series, width, height - 1, palette, references, marks)
+        plot = plot or [[], [palette("Nothing to plot yet.".center(width), "faint")]]
+        self.put([self.heading(curve, *keys[: (width - len(curve)) // 9]), *plot])

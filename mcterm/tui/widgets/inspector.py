@@ -1,0 +1,77 @@
+"""One state's actions: Q, N and π, the exact Q, and how sure the estimate is."""
+
+from math import hypot
+
+import numpy as np
+
+from mcterm.analysis.appraisal import Appraisal
+from mcterm.learning.policies import epsilon_greedy
+from mcterm.learning.snapshot import Snapshot
+from mcterm.live.narration import action_text
+from mcterm.reports.palette import Line
+from mcterm.reports.views import GLYPHS
+from mcterm.support.text import fitted, number, tally
+from mcterm.tui.widgets.panel import Panel
+
+_STANDARD_ERRORS_APART = 2
+
+
+class Inspector(Panel):
+    def show(self, appraisal: Appraisal, row: int, hint: bool = False) -> None:
+        """A `hint` is of the greedy policy, and gives no exact answer away."""
+        snapshot, palette = appraisal.snapshot, self.palette
+        level, estimates = snapshot.level, snapshot.estimates[row]
+        legal, greedy = level.model.legal[row], snapshot.greedy(np.array([row]))[0]
+        chances = epsilon_greedy(greedy, legal, 0.0 if hint else snapshot.epsilon)
+        ranked = [int(action) for action in np.argsort(-estimates["q"], kind="stable") if legal[action]]
+        close = _too_close(snapshot, row, ranked)
+        wide, named = self.box.width >= 44, level.kind == "blackjack"
+        columns = {"Q": 6, "N": 5, "π": 5, "exact": 6, "spread": 7, "±": 5}
+        if hint:
+            del columns["exact"]
+        if not wide:
+            del columns["spread"]
+        first = 7 if named else 12 if self.box.width >= 46 else 3
+        if first + sum(columns.values()) > self.box.width:
+            del columns["±"]
+        heads = "".join(head.rjust(width) for head, width in columns.items())
+        name = level.state_name(row)
+        lines = [self.heading(name), [palette(" " * first + heads, "faint")]]
+        if len(name) < first + 5 and self.box.height < len(ranked) + 4:
+            lines = [[palette(name, "accent", True), palette((" " * first + heads)[len(name) :], "faint")]]
+        for action in sorted(ranked[: max(self.box.height - len(lines), 1)]):
+            estimate, error = estimates[action], snapshot.standard_error(row, action)
+            texts = {
+                "Q": fitted(estimate["q"], 5),
+                "N": tally(estimate["visits"]),
+                "π": "<.01" if 0 < chances[action] < 0.005 else f"{chances[action]:.2f}".removeprefix("0"),
+                "exact": fitted(appraisal.target.q[row, action], 5) if appraisal.target else "",
+                "spread": "" if error is None else fitted(estimate["variance"] ** 0.5, 5),
+                "±": "" if error is None else fitted(error, 4),
+            }
+            label = action_text(level, action) if first > 3 else GLYPHS.get(level.actions[action], "?")
+            lead = ("≈" if action in close else "▸" if greedy[action] else " ") + label[: first - 1]
+            style = "gold" if greedy[action] else "text" if estimate["visits"] else "faint"
+            text = lead.ljust(first) + "".join(texts[head].rjust(width) for head, width in columns.items())
+            lines.append([palette(text, style, bool(greedy[action]))])
+        self.put(lines + self._remarks(snapshot, row, ranked[0], close, wide))
+
+    def _remarks(self, snapshot: Snapshot, row: int, best: int, close: list[int], wide: bool) -> list[Line]:
+        remarks = [[self.palette("≈ too close to call", "explore")]] if close else []
+        if (error := snapshot.standard_error(row, best)) is not None:
+            steady = snapshot.settings.policy and snapshot.epsilon == snapshot.settings.epsilon.end
+            spread = number(round(snapshot.estimates["variance"][row, best] ** 0.5, 6), 2)
+            text = f"spread {spread}, ± {number(round(error, 6), 2)}{'' if steady else ' approx.'}"
+            if wide:
+                text = "± standard error" + ("" if steady else ", approximate: π changes")
+            remarks.append([self.palette(text, "faint")])
+        return remarks
+
+
+def _too_close(snapshot: Snapshot, row: int, ranked: list[int]) -> list[int]:
+    """The best two actions, if the gap between them could be noise."""
+    errors = [error for action in ranked[:2] if (error := snapshot.standard_error(row, action)) is not None]
+    if len(errors) < 2:
+        return []
+    best, second = snapshot.estimates["q"][row, ranked[:2]]
+    return ranked[:2] if best - second <= _STANDARD_ERRORS_APART * hypot(*errors) else []

@@ -1,0 +1,20 @@
+"""A level at a glance."""
+
+from mcterm.learning.snapshot import Snapshot
+from mcterm.reports.board import ZOOMS, Overlay, draw_board, fitting_zoom
+from mcterm.reports.cell import Zoom
+from mcterm.reports.views import Picture
+from mcterm.tui.widgets.card_table import CardTable, Seat
+from mcterm.worlds.cards import Card
+from mcterm.worlds.level import Level
+
+
+class Preview(CardTable):
+    def show_level(self, level: Level | None, snapshot: Snapshot | None = None) -> None:
+        if level is None or not self.box:
+            self.put([])
+        elif level.board:
+            zoom = min(fitting_zoom(level, *self.box.size), Zoom(9, 3), key=ZOOMS.index)
+            self.put(draw_board(Picture(level, snapshot=snapshot), zoom, self.palette, Overlay())[0])
+        else:
+            self.show([Seat("dealer", [Card(10, 0)], 1)], [Seat("you", [Card(1, 1), Card(6, 3)])])

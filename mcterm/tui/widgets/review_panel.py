@@ -1,0 +1,59 @@
+"""After a round: each side's moves that lost value, with the cost and the better move."""
+
+from mcterm.analysis.solution import Solution
+from mcterm.game.review import review
+from mcterm.game.rounds import Round
+from mcterm.reports.palette import Line
+from mcterm.reports.views import GLYPHS
+from mcterm.support.text import number, wrapped
+from mcterm.tui.widgets.panel import Panel
+
+_RULES = {
+    "blackjack": "Get nearer to 21 than the dealer, but not past it. The agent then plays the same cards.",
+    "racetrack": "Each key changes your speed. Digits on the track show where each one lands; 5 coasts.",
+}
+_RACE_RULES = "Earn more than the agent on the way to a ★. It moves when you do, with the same luck."
+
+
+class ReviewPanel(Panel):
+    _first = 0
+
+    def page(self, rows: int) -> None:
+        self._first += rows
+        self.changed()
+
+    def show(self, played: Round, optimal: Solution | None) -> None:
+        palette = self.palette
+        if not played.over:
+            self._first = 0
+            rules = wrapped(_RULES.get(played.level.kind, _RACE_RULES), self.box.width)
+            self.put([self.heading("how to play"), *([palette(line, "faint")] for line in rules)])
+            return
+        lines = self._lapses(played, optimal) if optimal else [[palette("No exact values yet.", "faint")]]
+        hidden = max(len(lines) - self.box.height + 1, 0)
+        self._first = min(max(self._first, 0), hidden)
+        more = [palette(f" ↓ {hidden - self._first} more", "faint")] * (self._first < hidden)
+        self.put([self.heading("review", more), *lines[self._first :]])
+
+    def _lapses(self, played: Round, optimal: Solution) -> list[Line]:
+        palette, level, lines = self.palette, played.level, []
+        names = [name if level.kind == "blackjack" else GLYPHS.get(name, name) for name in level.actions]
+        for who, side, style in (("● You", played.you, "accent"), ("◆ The agent", played.rival, "explore")):
+            found = review(side.moves, optimal)
+            verdict = f" gave up {number(found.cost, 3)}" if found.lapses else " made no mistake"
+            lines.append([palette(who, style, True), palette(verdict, "text" if found.lapses else "good")])
+            for lapse in found.lapses:
+                place = level.state_name(int(level.model.rows[lapse.state]))
+                place = place if level.kind == "blackjack" else f"{lapse.move}. {place}"
+                cost = number(-lapse.cost, 3) + (f" ×{lapse.times}" if lapse.times > 1 else "")
+                line = [palette(f" {place} ", "faint"), palette(f"{names[lapse.action]} {cost}", "bad")]
+                better = palette(f" better {names[lapse.better]}", "good")
+                fits = len(place + cost + better.text) + 8 <= self.box.width
+                lines += [[*line, better]] if fits else [line, [palette("  "), better]]
+        return lines
+
+    def on_mouse_scroll_down(self) -> None:
+        self.page(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.page(-1)
