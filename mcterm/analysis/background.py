@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO, Any
 
 from mcterm.support.errors import NoExactAnswer
@@ -20,7 +21,7 @@ class SolverProcess:
     """Call it as an `appraisal.Ask` from one thread, and cancel it from any."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._model = replace(model)  # without the caches, which other threads add to while it is being sent
         self._child: subprocess.Popen[bytes] | None = None
         self._cancels, self._closed = 0, False
         self._lock = threading.Lock()

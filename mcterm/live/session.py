@@ -70,6 +70,7 @@ class Session:
 
     def set_turbo(self, turbo: bool) -> None:
         self.halt()
+        self._credit = 0.0
         self.turbo, self.paused = turbo, self.paused and not turbo
 
     def step(self, beats: int = 1) -> None:
@@ -140,15 +141,15 @@ class Session:
 
     def _move_on(self, seconds: float) -> None:
         """Learn whatever is due unseen, and then record an episode to show."""
-        episodes, due = self.trainer.episodes, self.pace.due()
+        episodes, due, length = self.trainer.episodes, self.pace.due(), 0.0
         if self.pace.speed:
-            length = max(self.trainer.snapshots[0].history.recent().steps, 1)
             self._credit += seconds * self.pace.speed * (not self.pace.shows_updates)
-            due = episodes + 1 + (unseen := max(int(self._credit / length) - 1, 0))
-            self._credit -= unseen * length
+            length = max(self.trainer.snapshots[0].history.recent().steps, 1)
+            due = episodes + int(self._credit / length)
         goal = min(due, self._stop) - 1
         if goal > episodes and not self._caught_up:
             self._caught_up = True
+            self._credit -= (goal - episodes) * length
             self.trainer.run_to(goal, self._until_stable)
         else:
             self._record()

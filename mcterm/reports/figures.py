@@ -171,7 +171,7 @@ def _chart(axes: Any, snapshot: Snapshot, view: str, soft: bool) -> None:
         )
     axes.set_xticks(range(10), DEALER_LABELS)
     axes.set_yticks(range(len(totals)), list(map(str, totals)))
-    title = f"{'soft' if soft else 'hard'} hands: {'S for stick or h for hit, and value' if view == 'values' else view}"
+    title = f"{'soft' if soft else 'hard'} hands: {'Stick or hit, and value' if view == 'values' else view}"
     axes.set(aspect="auto", xlabel="dealer shows", ylabel="player's sum", title=title)
 
 

@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+import mcterm
+from mcterm.learning.settings import METHODS
+from tests.helpers import agent_on, level_of
+
+LAYERED = """
+[agent]
+epsilon = 0.3
+alpha = 0.2
+gamma = 0.9
+[agent.sarsa]
+alpha = 0.5
+"""
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["cliff", "blackjack", "track-bend", "fog"])
+def test_one_seed_gives_one_q_however_it_is_run(name, method):
+    whole = agent_on(name, method=method, max_steps=200).train(3000)
+    parts = agent_on(name, method=method, max_steps=200).train(700)
+    for _ in range(20):
+        parts.record_episode()
+        parts.act(parts.level.states[0])
+    resumed = mcterm.load_agent(parts.train(780).save("half.npz")).train(1500)
+    assert resumed.estimates.tobytes() == whole.estimates.tobytes()
+    assert (resumed.steps, resumed.truncated) == (whole.steps, whole.truncated)
+    assert not np.array_equal(whole.q, agent_on(name, method=method, max_steps=200, seed=1).train(3000).q)
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "expected"),
+    [(0.1, [0.1, 0.1, 0.1]), ("1/k", [1, 1 / 3, 1 / 10]), ("0.5:0.1:4", [0.5, 0.3, 0.1])],
+)
+def test_epsilon_schedules(epsilon, expected):
+    agent = agent_on("tiny", epsilon=epsilon)
+    assert [agent.train(more).epsilon for more in (0, 2, 7)] == pytest.approx(expected)
+
+
+def test_where_settings_come_from():
+    level = level_of("S.G", LAYERED)
+
+    def chosen(**flags):
+        settings = agent_on(level, **flags).settings
+        return settings.epsilon.end, settings.alpha, settings.gamma
+
+    assert chosen() == (0.3, 0.2, 0.9)
+    assert chosen(method="sarsa") == (0.3, 0.5, 0.9)
+    assert chosen(method="exploring-starts") == (0, 0.2, 0.9)
+    assert chosen(method="sarsa", alpha=0.7, epsilon=0.2) == (0.2, 0.7, 0.9)
+
+
+def test_until_stable_stops_exactly_when_the_best_actions_have_held():
+    agent = agent_on("tiny").train(100_000, until_stable=50)
+    twin, changed = agent_on("tiny"), 0
+    while twin.episodes < agent.episodes:
+        before = twin.greedy
+        changed = twin.episodes if not np.array_equal(before, twin.train(1).greedy) else changed
+    assert agent.episodes - changed >= 50
+    assert agent.episodes == agent.stable_since + 50 < 100_000
+
+
+def test_stability_is_not_counted_before_q_moves():
+    assert agent_on("lake-8x8", max_steps=3).train(500, until_stable=10).episodes == 500
+
+
+def test_history_keeps_its_totals_in_fixed_memory():
+    agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]]).train(123_457)
+    assert len(agent.history.bins) <= 1024
+    assert (agent.steps, agent.history.total("earned")) == (123_457, -123_457)
+    assert agent.history.curve("earned", 50)[1].tolist() == [-1] * 50
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"epsilon": 1.5}, "from 0 to 1"),
+        ({"alpha": 0}, "above 0"),
+        ({"gamma": float("nan")}, "from 0 to 1"),
+        ({"max_steps": 10**7}, "1,000,000"),
+        ({"seed": -1}, "whole number"),
+        ({"initial_q": float("inf")}, "within"),
+        ({"epsilom": 0.1}, "Did you mean epsilon"),
+        ({"sampling": "ordinary"}, "only the off-policy"),
+        ({"method": "sarsa", "visits": "every"}, "no visits to choose"),
+        ({"method": "q-learning", "policy": "random"}, "Use sarsa"),
+        ({"method": "off-policy", "epsilon": 0}, "explores"),
+        ({"policy": "stick-20"}, "not Blackjack"),
+        ({"policy": [[1, 2]]}, "shape"),
+    ],
+)
+def test_refused_settings(settings, reason):
+    with pytest.raises(mcterm.InputError, match=reason):
+        agent_on("cliff", **settings)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        ((9, 9), "up", 0),
+        ((3, 1), "up", 0),
+        ((3, 0), "jump", 0),
+        ((3, 0), 4, 0),
+        ((3, 0), "up", np.nan),
+        ((3, 0), "up"),
+    ],
+)
+def test_a_bad_episode_teaches_nothing(step):
+    agent = agent_on("cliff")
+    with pytest.raises(mcterm.InputError):
+        agent.learn([((3, 0), "up", -1.0), step])
+    assert not agent.visits.any()
+
+
+def test_nan_written_into_q_never_reaches_the_kernel():
+    agent = agent_on("cliff")
+    agent.q[0, 0] = np.nan
+    with pytest.raises(mcterm.InputError, match="finite"):
+        agent.train(1)

@@ -1,0 +1,121 @@
+import json
+import re
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mcterm
+from tests.helpers import agent_on, level_of, rollouts, run, run_json
+
+# For `tiny`, numbered by cell. It goes up and then right, which is worth −3.
+TABLE = [[0.5, 1.5, 0, 0], [0.5, 2.5, 0, 0], [0, 0, 0, 0], [1.5, 0, 0, -1], [1.5, -9, 0, 0], [0, 0, 0, 0]]
+LINES = [",".join(map(str, row)) for row in TABLE]
+PLAIN = "\n".join(LINES) + "\n"
+
+
+def graded(text, name="q.csv", **options):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return mcterm.grade("tiny", name, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.replace(",", ";").replace(".", ","),
+        PLAIN.replace(",", "\t").encode("utf-16"),
+        PLAIN.replace(",", " "),
+        "My Q table\n\n" + PLAIN.replace("\n", "\r\n\r\n") + ",,,\n",
+        ",0,1,2,3\n" + "".join(f"{index},{line}\n" for index, line in enumerate(LINES)),
+        "state,Left,Down,Right,Up\n"
+        + "".join(f"{n},{','.join(map(str, row[::-1]))}\n" for n, row in enumerate(TABLE)),
+        json.dumps(TABLE),
+        json.dumps({str(divmod(cell, 3)): row for cell, row in enumerate(TABLE)}),
+    ],
+)
+def test_one_table_in_many_notations(text):
+    result = graded(text)
+    assert (result.greedy_value, result.optimal_value, result.mistakes) == (
+        pytest.approx(-3),
+        pytest.approx(-3),
+        [],
+    )
+
+
+def test_mistakes_are_listed_costliest_first():
+    result = mcterm.grade(level_of("XS.G"), [[0, 0, 0, 1], [1, 0, 0, 0]])
+    assert [mistake[:4] for mistake in result.mistakes] == [
+        ((0, 1), "left", "right", 98),
+        ((0, 2), "up", "right", 1),
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+@pytest.mark.parametrize("name", ["lake", "blackjack", "fog", "track-bend", "gym:FrozenLake-v1"])
+def test_our_export_grades_at_its_own_value(name, suffix):
+    own = run_json(f"train {name} --episodes 30000 --seed 1 --save run.npz")["greedy_value"]
+    run(f"export run.npz q.{suffix}")
+    assert run_json(f"grade {name} q.{suffix}")["greedy_value"] == pytest.approx(own)
+
+
+def test_a_gymnasium_scripts_table_earns_its_grade():
+    env, random, q = (
+        gymnasium.make("FrozenLake-v1", max_episode_steps=2000),
+        np.random.default_rng(0),
+        np.zeros((16, 4)),
+    )
+    state, _ = env.reset(seed=0)
+    for _ in range(60_000):
+        action = int(random.integers(4))
+        following, reward, ended, _, _ = env.step(action)
+        q[state, action] += 0.1 * (reward + 0.99 * q[following].max() - q[state, action])
+        state = env.reset()[0] if ended else following
+    np.save("q.npy", q)
+    mean, error = rollouts(env, lambda seen: q[seen].argmax(), 2000, 0.99)
+    value = run_json("grade gym:FrozenLake-v1 q.npy")["greedy_value"]
+    assert value == pytest.approx(mean, abs=4 * error)
+    assert run_json("grade lake q.npy --actions left,down,right,up")["greedy_value"] == pytest.approx(value)
+    assert "try --actions left,down,right,up" in run("grade lake q.npy").stderr
+
+
+def test_a_blackjack_table_indexed_as_gymnasium_does():
+    q = np.zeros((32, 11, 2, 2))
+    q[20:, ..., 0] = q[:20, ..., 1] = 1
+    assert mcterm.grade("blackjack", q).greedy_value == pytest.approx(-0.350111, abs=1e-6)
+
+
+def test_within_sets_the_exit_status_and_the_order_is_printed():
+    np.save("q.npy", agent_on("cliff").train().q)
+    assert [run(f"grade cliff q.npy --within {margin}").exit_code for margin in (10, 0.5)] == [0, 1]
+    assert "up, right, down, left" in run("grade cliff q.npy").stdout
+
+
+def test_refusals():
+    with pytest.raises(mcterm.InputError, match=re.escape("needs (6, 4)")):
+        graded("\n".join(LINES[:5]))
+    np.save("objects.npy", np.array([{}], object))
+    with pytest.raises(mcterm.InputError, match="pickled"):
+        mcterm.grade("tiny", "objects.npy")
+    with pytest.raises(mcterm.InputError, match="NaN"):
+        graded(PLAIN.replace("2.5", "nan"))
+
+
+@given(
+    st.sampled_from([PLAIN, json.dumps({"q": TABLE}), "state,up,right,down,left\n0,1,2,3,4\n1,1,2,3,4\n"]),
+    st.lists(
+        st.tuples(st.integers(0, 999), st.integers(0, 5), st.text(',;"[]{}:\n -.e19q', max_size=3)),
+        max_size=4,
+    ),
+)
+def test_damaged_tables_give_a_grade_or_a_refusal(text, damage):
+    for place, cut, inserted in damage:
+        place %= len(text)
+        text = text[:place] + inserted + text[place + cut :]
+    try:
+        assert graded(text).optimal_value == pytest.approx(-3)
+    except mcterm.InputError as refusal:
+        assert str(refusal).startswith("q.csv")

@@ -1,0 +1,100 @@
+import csv
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mcterm
+from mcterm.analysis.appraisal import appraise
+from mcterm.reports.board import ZOOMS, Overlay, draw_board
+from mcterm.reports.cell import Mark, Zoom
+from mcterm.reports.curve import Series, draw_curve
+from mcterm.reports.palette import DARK, GOLD, VALUES, Scale, plain, width_of
+from mcterm.reports.views import VIEWS, Picture
+from mcterm.support.text import fitted
+from tests.helpers import agent_on, level_of, run
+
+AWKWARD = r"=1+1 a[/x]c <b> $x^$ \u001b[31m"
+
+
+@pytest.mark.parametrize("name", ["cliff", "fog", "windy", "track-bend"])
+def test_every_view_fills_its_box_exactly_at_every_zoom(name):
+    found = appraise(agent_on(name).train(300))
+    covers = ("all", "band", "arrow", "corner")
+    overlay = Overlay(
+        {cell: Mark("«", GOLD, covers[cell % 4], "G−12.5"[: cell % 7]) for cell in range(48)}, selected=6
+    )
+    for view in VIEWS:
+        picture = Picture(found.snapshot.level, view, found.snapshot, found.optimal, found.greedy)
+        for zoom in ZOOMS:
+            lines, _ = draw_board(picture, zoom, DARK, overlay)
+            width, height = zoom.size(*picture.level.board.terrain.tiles.shape)
+            assert [width_of(line) for line in lines] == [width] * height, (view, zoom)
+
+
+def test_a_cell_shows_its_arrow_value_and_visits_and_unvisited_is_not_zero():
+    agent = agent_on(level_of("S.G", "step = 0"), alpha="1/n")
+    agent.learn([((0, 0), "right", 2.5)])
+    picture = Picture(agent.level, snapshot=appraise(agent).snapshot)
+    text = plain(draw_board(picture, Zoom(6, 3), DARK, Overlay())[0])
+    assert [line[1:12].split() for line in text.split("\n")] == [["→", "·"], ["2.50"], ["1"]]
+
+
+def test_one_outlier_does_not_wash_out_the_scale():
+    scale = Scale.fit(np.array([-5000.0, *range(-20, 0)]), VALUES)
+    assert (scale.low, scale.high, scale.clips_low) == (-20, -1, True)
+
+
+@given(st.floats(-9e11, 9e11), st.integers(5, 8))
+def test_fitted_numbers_fit_and_stay_near_the_truth(value, width):
+    text = fitted(value, width)
+    scale = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}.get(text[-1], 1)
+    assert len(text) <= width
+    assert float(text.replace("−", "-").rstrip("kMGT")) * scale == pytest.approx(value, rel=0.06, abs=0.001)
+
+
+@given(
+    st.lists(st.floats(-1e12, 1e12) | st.just(-np.inf), min_size=1, max_size=30),
+    st.integers(12, 60),
+    st.integers(2, 9),
+)
+def test_any_curve_fills_its_box(values, width, height):
+    series = Series(np.arange(1, len(values) + 1), np.array(values), GOLD)
+    lines = draw_curve([series], width, height, DARK, marks=[(1, "ε 0.1")])
+    assert [width_of(line) for line in lines] == [width] * height
+
+
+def test_csv_is_tidy():
+    agent = agent_on(level_of("SG"), alpha="1/n")
+    agent.learn([((0, 0), "right", -1.0)])
+    agent.save("run.npz")
+    run("export run.npz q.csv")
+    rows = list(csv.DictReader(Path("q.csv").read_text().splitlines()))
+    assert rows[1] == {
+        "row": "0",
+        "column": "0",
+        "action": "right",
+        "q": "-1.0",
+        "visits": "1",
+        "greedy": "0",
+    }
+
+
+@pytest.mark.parametrize("name", ["cliff", "blackjack", "track-bend"])
+def test_figures(name):
+    agent_on(name).train(500).save("run.npz")
+    assert run("export run.npz run.png").exit_code == 0
+    assert Path("run.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_awkward_name_stays_text():
+    Path("odd.txt").write_text(f'name = "{AWKWARD}"\n---\nS.G')
+    agent_on("odd.txt").train(20).save("run.npz")
+    shown = "=1+1 a[/x]c <b> $x^$ \ufffd[31m"
+    assert mcterm.load_agent("run.npz").level.name == shown
+    assert shown in run("show run.npz").stdout
+    run("export run.npz run.svg")
+    assert shown in "".join(ElementTree.parse("run.svg").getroot().itertext())

@@ -1,0 +1,60 @@
+import asyncio
+from random import Random
+
+import pytest
+from textual import events
+
+from mcterm.tui.screens.picker import PickerScreen
+from mcterm.tui.screens.watch import WatchScreen
+from tests.helpers import agent_on
+from tests.tui.driving import driving
+
+KEYS = [
+    *"nNt0eEgGaAvVcxsSrRpmdfbzZhwulo1579",
+    *[
+        "space",
+        "plus",
+        "minus",
+        "colon",
+        "question_mark",
+        "left_square_bracket",
+        "pageup",
+        "pagedown",
+        "tab",
+        "ctrl+t",
+    ],
+    *["up", "down", "left", "right", "escape", "enter"] * 2,
+]
+SIZES = [(80, 24), (160, 48), (40, 12), (1, 1), (39, 50), (200, 12)]
+RUNS = [
+    (None, None),
+    ("cliff", "on-policy"),
+    ("blackjack", "off-policy"),
+    ("track-bend", "sarsa"),
+    ("fog", "exploring-starts"),
+    ("gym:FrozenLake-v1", "q-learning"),
+]
+
+
+@pytest.mark.parametrize(("name", "method"), RUNS)
+async def test_no_keys_clicks_or_resizes_crash_it(name, method):
+    random = Random(name or 0)
+    async with driving(
+        (lambda: WatchScreen(agent_on(name, method=method))) if name else PickerScreen
+    ) as screen:
+        app = screen.app
+        for _ in range(200):
+            chance = random.random()
+            if chance < 0.06:
+                odd = random.randint(30, 200), random.randint(8, 60)
+                await screen.pilot.resize_terminal(*random.choice([*SIZES, odd, odd]))
+            elif chance < 0.1:
+                # The bottom line is left out: it has a quit button.
+                place = random.randrange(app.size.width), random.randrange(max(app.size.height - 1, 1))
+                await screen.pilot.click(offset=place)
+            else:
+                key = random.choice(KEYS)
+                app.post_message(events.Key(key, key if len(key) == 1 else None))
+                await asyncio.sleep(random.choice([0, 0, 0.01]))
+        await screen.pilot.pause()
+        assert app.return_code is None

@@ -1,0 +1,53 @@
+"""The real program in a real pseudo-terminal."""
+
+import os
+import re
+import signal
+import termios
+import time
+
+import pexpect
+import pytest
+
+import mcterm
+from mcterm.support.files import unsaved_folder
+from tests.helpers import MCTERM, agent_on
+
+
+def started():
+    arguments = [*MCTERM[1:], "play", "cliff", "--seed", "0"]
+    child = pexpect.spawn(
+        MCTERM[0], arguments, encoding="utf-8", timeout=120, env=os.environ | {"TERM": "xterm-256color"}
+    )
+    child.expect("episode 1 ")
+    child.send("t")
+    child.expect(r"episode \d+,\d+")
+    return child
+
+
+def assert_kept(path):
+    kept = mcterm.load_agent(path)
+    assert kept.episodes >= 1000
+    assert kept.estimates.tobytes() == agent_on("cliff").train(kept.episodes).estimates.tobytes()
+
+
+@pytest.mark.parametrize("ending", ["q", "\x03", signal.SIGTERM, signal.SIGHUP], ids=repr)
+def test_leaving_keeps_the_run_and_restores_the_terminal(ending):
+    child = started()
+    (child.send if isinstance(ending, str) else child.kill)(ending)
+    child.expect(pexpect.EOF)
+    assert termios.tcgetattr(child.child_fd)[3] & termios.ICANON
+    farewell = child.before.rpartition("\x1b[?1049l")[2]
+    assert_kept(re.search(r"Resume with: mcterm play (\S+)", farewell)[1])
+    assert child.wait() == 0
+
+
+def test_a_closed_terminal_keeps_the_run_and_ends_the_program():
+    child = started()
+    child.ptyproc.fileobj.close()
+    deadline = time.monotonic() + 60
+    while child.isalive():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    (kept,) = unsaved_folder().iterdir()
+    assert_kept(kept)

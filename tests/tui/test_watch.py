@@ -1,0 +1,152 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mcterm
+from mcterm.reports.views import MEANINGS
+from mcterm.support.files import unsaved_folder
+from mcterm.support.text import fitted, tally
+from mcterm.worlds import mazes
+from tests.helpers import agent_on, bare, level_of
+from tests.tui.driving import watching
+
+
+@pytest.mark.parametrize("name", ["cliff", "lake-8x8", "windy", "maze"])
+async def test_every_cell_shows_its_value_and_visits_at_80_by_24(name):
+    agent = agent_on(name).train(20_000)
+    async with watching(agent) as screen:
+        for q, visits in zip(agent.q, agent.visits.sum(axis=1), strict=True):
+            assert not visits or (fitted(q.max(), 5) in screen.text and tally(visits) in screen.text)
+
+
+async def test_all_four_q_values_where_there_is_room():
+    agent = agent_on("tiny").train(500)
+    async with watching(agent, (160, 48)) as screen:
+        board = "".join(segment.text for line in screen.stage.board.lines for segment in line)
+        assert all(fitted(q, 5) in board for q in agent.q.ravel())
+
+
+async def test_stepping_shows_the_move_then_the_update():
+    agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]], alpha=0.5)
+    async with watching(agent) as screen:
+        await screen.press("n")
+        await screen.until("t 0 (0,0) → right · policy · arrives · R −1")
+        assert screen.stage.session.snapshots[0].estimates["q"][0, 1] == 0
+        await screen.press("n")
+        await screen.until("Q ← 0 + 0.5 × (−1 + 0) = −0.5")
+        assert "▸    Q ← Q + α(G − Q)" in screen.text
+        await screen.press("left_square_bracket")
+        assert screen.stage.session.snapshots[0].estimates["q"][0, 1] == 0
+        await screen.press("N", "N", "N")
+        assert agent.episodes == 3
+
+
+async def test_settings_change_by_key_and_by_typing():
+    agent = agent_on("cliff")
+    async with watching(agent) as screen:
+        await screen.press("N", "E", "g", "A")
+        assert (agent.settings.epsilon.typed, agent.settings.gamma, agent.settings.alpha) == (0.3, 0.99, 0.02)
+        await screen.press("colon")
+        await screen.answer("gamma=2")
+        await screen.until("expected a number from 0 to 1")
+        await screen.answer("gamma=0.7 alpha 1/n")
+        await screen.until("γ 0.7  α 1/n")
+        assert [mark.episode for mark in agent.marks] == [1] * 4
+
+
+async def test_the_command_palette_runs_commands():
+    async with watching(agent := agent_on("tiny")) as screen:
+        await screen.press("ctrl+p", *"one episode")
+        await screen.until(lambda: "One episode" in screen.text and "Pause" not in screen.text)
+        await screen.press("enter")
+        await screen.until(lambda: agent.episodes == 1)
+
+
+async def test_views_and_exact_answers():
+    async with watching(agent_on("cliff", epsilon=0.1).train(100)) as screen:
+        await screen.until("−20.7")
+        for view in list(MEANINGS)[1:]:
+            await screen.press("v")
+            await screen.until(f"{view}: ")
+        await screen.press("V", "V")
+        await screen.until("best at ε 0.1")
+
+
+async def test_cells_are_selected_by_key_and_by_mouse():
+    async with watching(agent_on("cliff")) as screen:
+        await screen.press("up", "right")
+        await screen.until("(2,1)")
+        await screen.pilot.click(screen.stage.board, offset=(4 + 6 * 5, 3 * 3))
+        await screen.until("A cliff: no agent stands here.")
+    async with watching(agent_on("blackjack")) as screen:
+        await screen.pilot.click(screen.stage.soft, offset=(4 + 2, 9))
+        await screen.until("soft 13 v 2")
+
+
+async def test_a_large_map_scrolls_with_the_selection():
+    async with watching(agent_on(bare(mazes.blank(200, 200)))) as screen:
+        assert 199 in screen.stage.board.rows
+        await screen.press(*"zzzzz", *["up"] * 15)
+        assert 184 in screen.stage.board.rows
+        assert 199 not in screen.stage.board.rows
+
+
+async def test_s_names_a_new_file_each_time():
+    async with watching(agent := agent_on("tiny").train(9)) as screen:
+        await screen.press("s", "s")
+        await screen.until(lambda: len(list(Path().glob("saves/*.npz"))) == 2)
+        await screen.until("Saved saves/tiny-9-")
+        await screen.press("q")
+    assert all(np.array_equal(mcterm.load_agent(path).q, agent.q) for path in Path("saves").iterdir())
+    assert screen.app.parting_words == []
+
+
+async def test_a_failed_save_leaves_the_run_to_be_saved_elsewhere():
+    Path("saves").write_text("in the way")
+    Path("taken.npz").write_text("mine")
+    async with watching(agent_on("tiny").train(9)) as screen:
+        await screen.press("s")
+        await screen.until("Cannot write saves")
+        await screen.press("S")
+        await screen.answer("taken.npz")
+        await screen.until("exists")
+        assert Path("taken.npz").read_text() == "mine"
+        await screen.answer("elsewhere")
+        await screen.until("Saved elsewhere.npz")
+    assert mcterm.load_agent("elsewhere.npz").episodes == 9
+
+
+async def test_restarting_keeps_the_last_run():
+    async with watching(agent_on("tiny")) as screen:
+        await screen.press("N", "N", "r")
+        assert screen.agent.episodes == 0
+    assert [mcterm.load_agent(path).episodes for path in unsaved_folder().iterdir()] == [2]
+
+
+async def test_the_coach_offers_its_fix_on_one_key():
+    async with watching(agent_on("cliff", max_steps=5).train(100)) as screen:
+        await screen.until("cut off at 5 steps.  f cap 50")
+        await screen.press("f")
+        assert screen.agent.settings.max_steps == 50
+
+
+async def test_two_settings_side_by_side():
+    async with watching(agent := agent_on("cliff").train(7)) as screen:
+        await screen.press("d")
+        await screen.answer("method=sarsa")
+        await screen.until("B Sarsa")
+        await screen.press("tab", "g", "escape")
+        assert (screen.agent, agent.episodes, agent.settings.gamma) == (agent, 7, 1)
+
+
+@pytest.mark.parametrize("name", ["cliff", "blackjack"])
+async def test_no_color(name, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with watching(agent_on(name).train(100)) as screen:
+        await screen.press("N", "question_mark", "escape")
+        strips = screen.app.screen._compositor.render_strips()
+        colours = {
+            colour for strip in strips for part in strip for colour in (part.style.color, part.style.bgcolor)
+        }
+        assert all(colour is None or colour.is_default for colour in colours)
