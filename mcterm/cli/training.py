@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mcterm.cli.output import check_target, note, progress_bar
 from mcterm.learning.agent import Agent
-from mcterm.learning.saves import keep_unsaved, load_agent, peek
+from mcterm.learning.filing import keep_unsaved
+from mcterm.learning.saves import load_agent, peek
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.files import as_path
 

@@ -1,6 +1,5 @@
 """The save format: a versioned .npz with no pickle, checked in full before the kernel sees it."""
 
-import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from mcterm.learning.history import BINS, Mark
 from mcterm.learning.settings import NAMES, parse
 from mcterm.support import limits
 from mcterm.support.errors import InputError
-from mcterm.support.files import PathLike, as_path, atomic_write, fresh_path, unsaved_folder
+from mcterm.support.files import PathLike, as_path, atomic_write
 from mcterm.support.text import printable
 from mcterm.worlds import header, loading, table
 from mcterm.worlds.level import Level
@@ -87,19 +86,6 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
             with archive.open(f"{name}.npy", "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
     return target
-
-
-def save_new(agent: Agent, folder: Path) -> Path:
-    """Save under a name that nothing else has."""
-    return agent.save(fresh_path(folder, f"{slug(agent.level.name)}-{agent.episodes}", ".npz"))
-
-
-def keep_unsaved(agent: Agent) -> Path:
-    return save_new(agent, unsaved_folder())
-
-
-def slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.lower()))[:40] or "level"
 
 
 class _Archive:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.saves import keep_unsaved, save_new
+from mcterm.learning.filing import keep_unsaved, save_new
 from mcterm.live.threads import in_background
 from mcterm.live.trainer import Trainer
 from mcterm.support.errors import McTermError

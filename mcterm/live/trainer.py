@@ -11,7 +11,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.live.threads import in_background
 
 # Shorter, and waiting for the interpreter's lock slows turbo; longer, and keys feel late.
-CHUNK_SECONDS = 0.015
+CHUNK_SECONDS = 0.01
 
 
 class Trainer:

@@ -16,6 +16,9 @@ from mcterm.support.files import as_path, read_text
 from mcterm.support.text import plural, quoted
 from mcterm.worlds.level import Level
 
+_WORDS = re.compile(r"-?\d{1,9}|[a-z][a-z-]*")
+_NUMPY_WRAPPING = re.compile(r"np\.\w+?(?=\()|np\.")
+
 
 class QTable(NamedTuple):
     q: Floats  # in the level's own order, with −∞ for illegal actions
@@ -175,11 +178,11 @@ def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> shee
 def _state(key: Any) -> Any:
     """A state as a number, a flat tuple or "fog", however Python or JSON spelled it."""
     if isinstance(key, str):
-        words = re.findall(r"-?\d{1,9}|[a-z][a-z-]*", re.sub(r"np\.\w+?(?=\()|np\.", "", key.lower()))
+        words = _WORDS.findall(_NUMPY_WRAPPING.sub("", key.lower()))
         key = [{"true": 1, "false": 0}.get(word, word) if word[0].isalpha() else int(word) for word in words]
     if not isinstance(key, list | tuple):
         return key if not isinstance(key, Mapping) else str(key)
-    parts = tuple(part for item in key for part in (item if isinstance(item, list | tuple) else [item]))
+    parts = tuple([part for item in key for part in (item if type(item) in (list, tuple) else [item])])
     return parts[0] if len(parts) == 1 else parts
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from functools import lru_cache
 from math import nan
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class Keyed(NamedTuple):
     values: list[Any]
 
 
+@lru_cache(1024)
 def action_name(text: str) -> str:
     name = re.sub(r"[\s_]+", "-", text.strip().lower()).removeprefix("q-")
     return _ALIASES.get(name, name)
@@ -34,7 +36,7 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
     if first is None:
         raise InputError("there are no rows of numbers in it.")
     heads = [action_name(cell) for cell in rows[first - 1][1]] if first else []
-    body = [row for row in rows[first:] if [action_name(cell) for cell in row[1]] != heads]
+    body = [row for row in rows[first:] if not first or row[1] != rows[first - 1][1]]  # a header may repeat
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     if "action" in heads and "q" in heads:
         return _tidy(body, heads, level), None
@@ -73,17 +75,14 @@ def _rows(text: str) -> list[Row]:
             if separator
             else (line.split() for _, line in lines)
         )
-        rows = [
-            (number, [cell.strip() for cell in cells])
-            for (number, _), cells in zip(lines, split, strict=True)
-        ]
+        table = [list(map(str.strip, cells)) for cells in split]
+        rows = list(zip([number for number, _ in lines], table, strict=True))
     except (csv.Error, ValueError):
         raise InputError("its quotation marks do not pair up.") from None
-    used = [
-        column
-        for column in range(max((len(c) for _, c in rows), default=0))
-        if any(len(c) > column and c[column] for _, c in rows)
-    ]
+    columns = range(max(map(len, table), default=0))
+    used = [column for column in columns if any(len(cells) > column and cells[column] for cells in table)]
+    if len(used) == len(columns):
+        return rows
     return [(number, [cells[column] for column in used if column < len(cells)]) for number, cells in rows]
 
 
@@ -132,8 +131,13 @@ def _values(row: Row, width: int, columns: list[int]) -> list[float]:
 
 
 def _key(cells: list[str], columns: list[int]) -> str:
-    key = " ".join(re.sub(r"^(-?\d+)[.,]0*(e\+00)?$", r"\1", cells[column]) for column in columns)
+    key = " ".join([_whole(cells[column]) for column in columns])
     return FOG if FOG in key.lower() else key
+
+
+@lru_cache(4096)
+def _whole(cell: str) -> str:
+    return re.sub(r"^(-?\d+)[.,]0*(e\+00)?$", r"\1", cell)
 
 
 def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], level: Level) -> Any:

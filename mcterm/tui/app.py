@@ -1,6 +1,7 @@
 """The app: its themes, and every way of leaving it without losing a run."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -66,6 +67,7 @@ class McTermApp(App[None]):
     def run_and_keep(self) -> int:
         """Returns the exit status."""
         sys.setswitchinterval(0.0005)  # or the trainer would wait out a whole frame's drawing
+        gc.set_threshold(5000, 3, 10**6)  # a full collection drops frames, so it waits for a new screen
         try:
             self.run()
         finally:
@@ -90,6 +92,7 @@ class McTermApp(App[None]):
         self._leave()
         self._enter(stage)
         self.switch_screen(stage)
+        self.set_timer(1, gc.collect)
 
     async def action_back(self) -> None:
         """To the screen underneath, or else to the picker."""

@@ -1,3 +1,4 @@
+import shlex
 import signal
 import subprocess
 import sys
@@ -109,9 +110,8 @@ def test_a_run_that_cannot_be_saved_is_kept():
 
 
 def test_ctrl_c_saves_what_was_learned():
-    child = pexpect.spawn(
-        MCTERM[0], [*MCTERM[1:], *["train", "cliff", "--seed", "0", "--episodes", "1e12", "--save", "run.npz"]], timeout=120
-    )
+    command = shlex.join(MCTERM) + " train cliff --seed 0 --episodes 1e12 --save run.npz"
+    child = pexpect.spawn(command, timeout=120)
     child.expect("episodes")
     time.sleep(0.2)
     child.kill(signal.SIGINT)

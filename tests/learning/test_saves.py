@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.learning.saves import save_new
+from mcterm.learning.filing import save_new
 from tests.helpers import FIXTURES, agent_on
 
 
@@ -137,7 +137,7 @@ def test_a_failed_save_leaves_the_old_one(monkeypatch):
 SAVING_FOR_EVER = """
 import mcterm
 from pathlib import Path
-from mcterm.learning.saves import save_new
+from mcterm.learning.filing import save_new
 agent = mcterm.Agent(mcterm.load_level("track-hairpin"))
 agent.save("saves/run.npz")
 print(flush=True)

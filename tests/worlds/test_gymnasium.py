@@ -78,5 +78,6 @@ def test_refused_environments(source, reason):
 
 def test_a_save_opens_without_gymnasium():
     agent_on("gym:FrozenLake-v1").train(100).save("lake.npz")
-    code = "import sys, mcterm; sys.modules['gymnasium'] = None; print(mcterm.load_agent('lake.npz').train(5).episodes)"
+    code = "import sys, mcterm; sys.modules['gymnasium'] = None"
+    code += "; print(mcterm.load_agent('lake.npz').train(5).episodes)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "105\n"

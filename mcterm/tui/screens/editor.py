@@ -8,7 +8,7 @@ from rich.segment import Segment
 from textual.binding import BindingType
 
 from mcterm.game.editing import Draft
-from mcterm.learning.saves import slug
+from mcterm.learning.filing import slug
 from mcterm.live.session import Session
 from mcterm.reports.board import Overlay
 from mcterm.reports.palette import GOLD, chip

@@ -7,7 +7,7 @@ from pathlib import Path
 from mcterm.analysis.appraisal import Appraisal
 from mcterm.analysis.route import greedy_route
 from mcterm.learning.defaults import new_seed
-from mcterm.learning.saves import slug
+from mcterm.learning.filing import slug
 from mcterm.live.keeping import Keeper
 from mcterm.live.replay import Replay
 from mcterm.live.session import Session

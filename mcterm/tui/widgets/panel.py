@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len, set_cell_size
+from textual.color import TRANSPARENT
+from textual.filter import NoColor
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,6 +13,9 @@ from mcterm.reports.palette import Line, Palette, width_of
 
 if TYPE_CHECKING:
     from mcterm.tui.app import McTermApp
+
+
+_NO_COLOR = NoColor()
 
 
 class Panel(Widget):
@@ -43,6 +48,13 @@ class Panel(Widget):
     def changed(self) -> None:
         """Have the screen draw again, after something that only this panel knows of."""
         cast("McTermApp", self.app).stage.redraw()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Straight to the compositor. A panel has no border or padding, and the usual way is half a frame."""
+        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        return (
+            [strip.apply_filter(_NO_COLOR, TRANSPARENT) for strip in strips] if self.app.no_color else strips
+        )
 
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else []
