@@ -201,6 +201,8 @@ def _stable(appraisal: Appraisal) -> Finding | None:
         return None
     verdict = ""
     if appraisal.greedy and appraisal.optimal:
+        if len(appraisal.greedy.loop) > len(appraisal.optimal.loop):
+            return None  # stuck, which is no good news
         got, best = appraisal.greedy.value, appraisal.optimal.value
         verdict = f": worth {number(got)}, " + (
             "the optimum" if np.isclose(got, best, atol=0) else f"against {number(best)} at best"

@@ -13,7 +13,8 @@ from mcterm.worlds.blackjack import HIT, state_of
 from mcterm.worlds.cards import Card, hand_of, payoff, play_dealer, shoe
 from mcterm.worlds.model import END, RESTART, Event
 
-PLAYING, FINISHED, IN_A_PIT, GAVE_UP, CAPPED = "playing", "finished", "in a pit", "gave up", "out of moves"
+PLAYING, FINISHED = "playing", "finished"
+IN_A_PIT, GAVE_UP, CAPPED = "fell in a pit", "gave up", "ran out of moves"
 _LONGEST_WAIT = 2000  # steps: a looping agent is played out at once, and that must feel instant
 
 

@@ -81,7 +81,7 @@ def _update(episode: Episode, t: int, in_full: bool) -> list[list[tuple[str, str
         first = int((episode.steps["pair"] == step["pair"]).argmax())
         return [[*head, (f"skipped: first visit at t {first}", "faint")]]
     visit = "" if settings.bootstraps else "first visit, " if step["first"] else "repeat visit, "
-    head.append((f"{visit}N {update['visits']:,}", "text"))
+    head += [(f"{visit}N {update['visits']:,}", "text")] * (in_full or not settings.off_policy)
     before, after, tail = number(update["before"], 5), number(update["after"], 5), []
     if update["best_before"] != update["best_after"] and not settings.policy:
         was, now = (

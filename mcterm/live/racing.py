@@ -1,13 +1,13 @@
 """A round of a match as it is shown: the racers on the board, and a line on what just happened."""
 
 from mcterm.game.match import Match
-from mcterm.game.rounds import FINISHED, GAVE_UP, Round, Side
+from mcterm.game.rounds import FINISHED, Round, Side
 from mcterm.live.narration import action_text, happening
 from mcterm.live.trail import MISHAPS, TRAIL_STEPS
 from mcterm.reports.board import Overlay, speed_text
 from mcterm.reports.cell import Mark
 from mcterm.reports.palette import GOLD, GREEN, PINK, RED, SKY, WHITE, Line, Palette
-from mcterm.support.text import number
+from mcterm.support.text import number, signed
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event
 
@@ -53,7 +53,7 @@ def commentary(match: Match, palette: Palette) -> list[Line]:
     if current.over:
         unit = "hand" if match.at_cards else "round"
         verdict = {1: f"You take the {unit}", 0: f"The {unit} is a draw", -1: f"The agent takes the {unit}"}
-        how = f": {_ending(current.you)} to {_ending(current.rival)}."
+        how = f": you {_ending(current.you)}, and it {_ending(current.rival)}."
         lines = [[palette(f" {verdict[current.result]}", "text", True), palette(how)]]
         if not match.over:
             return [*lines, [palette(f" Press enter for the next {unit}.", "faint")]]
@@ -74,13 +74,7 @@ def commentary(match: Match, palette: Palette) -> list[Line]:
 
 
 def _ending(side: Side) -> str:
-    return (
-        number(side.score)
-        if side.status == FINISHED
-        else "giving up"
-        if side.status == GAVE_UP
-        else side.status
-    )
+    return f"earned {signed(side.score)}" if side.status == FINISHED else side.status
 
 
 def _last_move(race: Round, side: Side, palette: Palette) -> Line:

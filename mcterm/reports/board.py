@@ -203,8 +203,9 @@ def _pixels(
 ) -> list[Line]:
     assert level.board
     terrain = level.board.terrain
-    own = [TILE_COLOURS.get(tile.role, palette.wall) for tile in terrain.legend]
-    colours = [palette.blank, *shown.scale.colours, *own, palette.ground or BLACK]
+    # With no glyphs to help, the usual grey of a wall would be lost among the values.
+    own = [TILE_COLOURS.get(tile.role, BLACK) for tile in terrain.legend]
+    colours = [blend(palette.blank, palette.wall, 0.4), *shown.scale.colours, *own, palette.ground or BLACK]
     height, across = window.shape
     codes = np.full((height + height % 2, across), len(colours) - 1)
     flat = codes.ravel()[: window.size]

@@ -55,7 +55,7 @@ class Face(NamedTuple):
     faint: bool = False
 
 
-@lru_cache(4096)
+@lru_cache(768)
 def tile_face(
     role: str, reward: float, zoom: Zoom, mark: Mark | None, selected: bool, palette: Palette
 ) -> list[Line]:
@@ -95,7 +95,7 @@ class _Inks(NamedTuple):
     strong: Style
 
 
-@lru_cache(4096)
+@lru_cache(768)
 def state_face(face: Face, zoom: Zoom, mark: Mark | None, selected: bool, palette: Palette) -> list[Line]:
     width, height = zoom.width, zoom.height
     whole = mark is not None and (mark.cover == "all" or (width < 3 and not mark.glow))

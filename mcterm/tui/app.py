@@ -1,10 +1,8 @@
 """The app: its themes, and every way of leaving it without losing a run."""
 
 import asyncio
-import gc
 import os
 import signal
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Timer
@@ -15,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
+from mcterm.live.interpreter import collect_everything, tune_interpreter
 from mcterm.reports.palette import DARK, LIGHT, Palette
 from mcterm.support.errors import McTermError
 from mcterm.tui.screens.stage import Stage
@@ -66,8 +65,7 @@ class McTermApp(App[None]):
 
     def run_and_keep(self) -> int:
         """Returns the exit status."""
-        sys.setswitchinterval(0.0005)  # or the trainer would wait out a whole frame's drawing
-        gc.set_threshold(5000, 3, 10**6)  # a full collection drops frames, so it waits for a new screen
+        tune_interpreter()
         try:
             self.run()
         finally:
@@ -92,7 +90,7 @@ class McTermApp(App[None]):
         self._leave()
         self._enter(stage)
         self.switch_screen(stage)
-        self.set_timer(1, gc.collect)
+        self.set_timer(1, collect_everything)
 
     async def action_back(self) -> None:
         """To the screen underneath, or else to the picker."""

@@ -48,7 +48,7 @@ async def test_leaving_a_match_returns_to_training_as_it_was():
     before = agent.estimates.tobytes()
     async with watching(agent) as screen:
         await screen.press("p", "8", "9", "v", "g")
-        await screen.until("giving up")
+        await screen.until("you gave up")
         await screen.press("escape")
         await screen.until("paused")
     assert agent.estimates.tobytes() == before

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import BindingType
 from textual.geometry import Region
 
@@ -69,6 +70,7 @@ class DuelScreen(LiveScreen):
             (found, examiner.points)
             for found, examiner in zip(appraisals, self.session.examiners, strict=True)
         ]
+        half, legends = self.notes.box.width // 2, [self.palette(" ")]
         for side, appraisal in enumerate(appraisals):
             snapshot = appraisal.snapshot
             ours, theirs = (appraisals[each].snapshot.settings.as_dict() for each in (side, 1 - side))
@@ -77,14 +79,16 @@ class DuelScreen(LiveScreen):
             ]
             name = f"{'▸' * (side == self.side)}{'AB'[side]} {snapshot.settings.title}{''.join(differences)}"
             self.heads[side].show([self.palette(name, _INKS[side], True)], snapshot)
-            legend = self._draw_world(appraisal, side)
+            legends += Segment.adjust_line_length(
+                self._draw_world(appraisal, side), half, self.palette.style()
+            )
             greedy = fitted(appraisal.greedy.value, 6) if appraisal.greedy else "…"
             earned = fitted(snapshot.history.recent().earned, 6)
             self.scores[side].put(
                 [[self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]]
             )
             self.curves[side].show(CURVES[(self.curve + side) % len(CURVES)], runs)
-        self.notes.put(self.message() or [[self.palette(" "), *legend]])
+        self.notes.put(self.message() or [legends])
 
     def _draw_world(self, appraisal: Appraisal, side: int) -> Line:
         picture, board, replay = self.picture(appraisal), self.boards[side], self.replay(side)

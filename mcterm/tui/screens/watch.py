@@ -119,7 +119,7 @@ On a racetrack the car shows its speed: up, then across."""
         elif self.inspector.box:
             self.inspector.show(appraisal, row)
         if self.counters.box:
-            self.counters.show(appraisal)
+            self.counters.show(appraisal, self.session.examiners[0].solving)
         for offset, panel in enumerate(self.curves):
             if panel.box:
                 panel.show(

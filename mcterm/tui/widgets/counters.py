@@ -9,11 +9,13 @@ Fact = tuple[str, str, str]  # a name, a value and its style
 
 
 class Counters(Panel):
-    def show(self, appraisal: Appraisal) -> None:
+    def show(self, appraisal: Appraisal, solving: bool) -> None:
         width, palette = self.box.width, self.palette
         columns = 2 if width >= 29 else 1
         each = (width + 2) // columns - 2
         exact, recent = _exact(appraisal, each >= 21), _recent(appraisal, each >= 21)
+
+        exact = exact if solving else [("x works it out", "", "text")]
 
         def cell(name: str, value: str, style: str) -> list[tuple[str, str]]:
             return [(name, "faint"), (value.rjust(each - len(name)) + "  ", style)]

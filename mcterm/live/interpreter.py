@@ -1,0 +1,23 @@
+"""Keeping Python's own lock and garbage collector from dropping frames."""
+
+import gc
+import sys
+from functools import cache
+
+
+def tune_interpreter() -> None:
+    sys.setswitchinterval(0.0005)  # or the trainer would wait out a whole frame's drawing
+    gc.set_threshold(5000, 3, 10)
+
+
+@cache
+def spare_the_libraries() -> None:
+    """Once numba is loaded: going through its objects would make every full collection a stutter."""
+    gc.freeze()
+
+
+def collect_everything() -> None:
+    """After a screen has closed, since its level may be among what was spared."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
