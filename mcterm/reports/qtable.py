@@ -183,6 +183,8 @@ def _state(key: Any) -> Any:
     if not isinstance(key, list | tuple):
         return key if not isinstance(key, Mapping) else str(key)
     parts = tuple([part for item in key for part in (item if type(item) in (list, tuple) else [item])])
+    if any(isinstance(part, str) and part.isdecimal() for part in parts):
+        return _state(" ".join(map(str, parts)))
     return parts[0] if len(parts) == 1 else parts
 
 

@@ -62,6 +62,7 @@ def parse(text: str, file: str) -> tuple[dict[str, Any], Origin]:
     origin = Origin(file)
     if len(text) > limits.HEADER_CHARACTERS:
         raise origin.error(f"the header is longer than the limit of {limits.HEADER_CHARACTERS:,} characters.")
+    text = text.replace("\xa0", " ")  # what a space becomes when it is copied from a web page
     lines = text.split("\n")
     try:
         table = tomllib.loads(text + "\n")

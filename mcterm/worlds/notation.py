@@ -12,6 +12,8 @@ from mcterm.worlds.plan import Origin
 
 Line = tuple[int, str]
 _TITLE_LINES = 20
+_LONGEST_LINE = 32 * limits.MAP_SIDE  # np.savetxt spends 25 characters on a cell
+_DIGIT_AS_FLOAT = re.compile(r"(\d)([.,]0*)?([eE]\+?0+)?")
 _MOVING_AI = {"@": "#", "O": "#", "T": "#", "W": "#", "G": ".", "S": "."}
 
 
@@ -53,8 +55,9 @@ def _filled_lines(text: str, first_line: int, known: Collection[str], origin: Or
     for found in re.finditer(rf"^[^\n]*?[^\s{filler}][^\n]*", text, re.MULTILINE):
         number += text.count("\n", position, found.start())
         position = found.start()
-        lines.append((number, found[0].replace("\xa0", " ")))
-        if len(lines) > limits.MAP_SIDE + _TITLE_LINES or len(found[0]) > 16 * limits.MAP_SIDE:
+        if "`" in known or not found[0].lstrip().startswith("```"):  # a fence from Markdown
+            lines.append((number, found[0].replace("\xa0", " ")))
+        if len(lines) > limits.MAP_SIDE + _TITLE_LINES or len(found[0]) > _LONGEST_LINE:
             raise _too_large(origin, number)
     return lines
 
@@ -69,7 +72,7 @@ def _python_rows(text: str, first_line: int, origin: Origin) -> list[Line]:
     for found in re.finditer(r"\[([^\[\]]*)\]" if nested else r"""["']([^"'\n]*)["']""", text):
         number += text.count("\n", position, found.start())
         position = found.start()
-        if len(rows) == limits.MAP_SIDE or len(found[1]) > 16 * limits.MAP_SIDE:
+        if len(rows) == limits.MAP_SIDE or len(found[1]) > _LONGEST_LINE:
             raise _too_large(origin, number)
         cells = [a or b for a, b in re.findall(r"""["']([^"']+)["']|([^\s,]+)""", found[1])]
         rows.append((number, _joined(cells, number, origin) if nested else found[1]))
@@ -111,6 +114,10 @@ def _is_title(line: Line, following: Line, known: Collection[str]) -> bool:
     }
     if text.lower().startswith("dim") and re.search(r"\d\D+\d", text):
         return False
+    for separator in ",;\t":
+        cells = [cell.strip() for cell in text.split(separator)]
+        if len(cells) == following[1].count(separator) + 1 > 1 and any(len(cell) == 1 for cell in cells):
+            return False  # a spreadsheet's row with a word in one of its cells
     set_apart = following[0] > line[0] + 1 or len(text) != len(following[1].strip()) or " " in text
     mostly_strange = 2 * sum(character in strange for character in letters) >= len(
         re.sub(r"[\s,;:]", "", text)
@@ -125,6 +132,8 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
             sketch.remarks.append(f"cells set apart by {name}")
             return _spreadsheet(lines, separator, sketch, origin)
     words = [text.split() for _, text in lines]
+    if all(_DIGIT_AS_FLOAT.fullmatch(word) for row in words for word in row):
+        words = [[word[0] for word in row] for row in words]
     single = all(len(word) == 1 for row in words for word in row)
     if " " not in known and single and any(len(row) > 1 for row in words):
         has_floor = any(word in ".Ff" or word.isdigit() for row in words for word in row)
@@ -156,7 +165,7 @@ def _spreadsheet(lines: list[Line], separator: str, sketch: Sketch, origin: Orig
 
 
 def _joined(cells: list[str], line: int, origin: Origin) -> str:
-    cells = [cell if len(cell) == 1 else re.sub(r"^(\d)[.,]0*$", r"\1", cell) for cell in cells]
+    cells = [cell[0] if len(cell) > 1 and _DIGIT_AS_FLOAT.fullmatch(cell) else cell for cell in cells]
     for cell in cells:
         if len(cell) != 1:
             raise origin.error(f"a cell is one character, not {quoted(cell)}.", line)

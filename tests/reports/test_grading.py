@@ -33,7 +33,9 @@ def graded(text, name="q.csv", **options):
         ",0,1,2,3\n" + "".join(f"{index},{line}\n" for index, line in enumerate(LINES)),
         "state,Left,Down,Right,Up\n"
         + "".join(f"{n},{','.join(map(str, row[::-1]))}\n" for n, row in enumerate(TABLE)),
+        PLAIN.replace("-", "−"),
         json.dumps(TABLE),
+        json.dumps({"states": [[str(part) for part in divmod(cell, 3)] for cell in range(6)], "q": TABLE}),
         json.dumps({str(divmod(cell, 3)): row for cell, row in enumerate(TABLE)}),
     ],
 )

@@ -32,6 +32,7 @@ def load(text, name="map.txt", **flags):
         CLEAN.replace("\n", "  \n").encode(),
         CLEAN.replace("\n", "\n\n").encode(),
         CLEAN.rstrip().encode(),
+        CLEAN.replace(" ", "\xa0").encode(),
         CLEAN.replace("step", "Step").replace("[agent]\ngamma", "[AGENT]\nGAMMA").encode(),
     ],
 )
@@ -64,6 +65,10 @@ def test_lakes_pasted_from_python(text):
         ("2,0,1\n0,0,3\n,,\n", {"tiles": DIGITS}),
         ("2;0;1\n0;0;3\n", {"tiles": DIGITS}),
         ("201\n003\n", {"tiles": DIGITS}),
+        ("2.0e+00 0.0e+00 1.0e+00\n0.0e+00 0.0e+00 3.0e+00\n", {"tiles": DIGITS}),
+        ("2E+00;0,0;1.0\n0;0;3\n", {"tiles": DIGITS}),
+        ("Room one,,\n2,0,1\n0,0,3\n", {"tiles": DIGITS}),
+        ("```text\nS.#\n..G\n```\n", {}),
         ("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n", {"start": "0,0", "goal": "1,2"}),
     ],
 )
@@ -90,6 +95,7 @@ def test_racetracks_under_a_size(text):
         ("201\n003\n", "--tiles '0=floor,1=wall,2=start,3=goal'"),
         ("type octile\nheight 1\nwidth 2\nmap\n..\n", "--start ROW,COLUMN --goal ROW,COLUMN"),
         ("S...\n...\n....\n...G\n", "line 2 has 3 cells, the others 4"),
+        ("nan,0,1\n0,0,3\n2,0,0\n", "line 1: a cell is one character, not 'nan'"),
         ("slpi = 0.1\n---\nSG", "line 1: unknown header key 'slpi'. Did you mean slip?"),
         ('name = "a"\n---\nS.\n~G', "line 4: unknown tile '~'"),
         ("---\n.G", "line 2: the map has no start"),
