@@ -18,6 +18,7 @@ from mcterm.worlds.loading import build
 
 EPISODES_BEFORE_COUNTING = 50
 EPISODES_BEFORE_JUDGING = 200
+VISITS_TO_TRY_EVERYTHING = 100  # to one state; before that, exploring may just not have had its turn
 POOR = 0.1  # of the level's scale of returns
 
 
@@ -91,10 +92,19 @@ def _longer_cap(snapshot: Snapshot, times: int) -> Fix:
     return Fix(f"cap {cap:,}", {"max_steps": cap})
 
 
+def _cap_is_to_blame(snapshot: Snapshot) -> bool:
+    settings, model = snapshot.settings, snapshot.level.model
+    return bool(settings.policy or settings.max_steps < 3 * model.steps_to_goal[model.starts].max())
+
+
 def _wider_search(snapshot: Snapshot) -> Fix:
     settings, model = snapshot.settings, snapshot.level.model
     if settings.method == "exploring-starts" or settings.policy:
-        return _longer_cap(snapshot, 4)
+        if _cap_is_to_blame(snapshot):
+            return _longer_cap(snapshot, 4)
+        # The way spreads out from the goal a cell at a time, and a longer cap would only slow it.
+        episodes = min(8 * max(snapshot.episodes, settings.episodes), limits.EPISODES)
+        return Fix(f"{episodes:,} episodes", {"episodes": episodes})
     changes: dict[str, Any] = {"method": "exploring-starts", "epsilon": 0}
     if settings.averages:
         changes["alpha"] = 0.005 if model.chance.shape[2] > 1 else 0.05
@@ -112,11 +122,10 @@ def _no_reward(appraisal: Appraisal) -> Finding | None:
 
 def _cut_off(appraisal: Appraisal) -> Finding | None:
     snapshot = appraisal.snapshot
-    share, cap, model = snapshot.history.recent().truncated, snapshot.settings.max_steps, snapshot.level.model
+    share, cap = snapshot.history.recent().truncated, snapshot.settings.max_steps
     if share <= 0.5:
         return None
-    too_short = snapshot.settings.policy or cap < 3 * model.steps_to_goal[model.starts].max()
-    fix = _longer_cap(snapshot, 10) if too_short else _wider_search(snapshot)
+    fix = _longer_cap(snapshot, 10) if _cap_is_to_blame(snapshot) else _wider_search(snapshot)
     return Finding("cut-off", f"{share:.0%} of episodes are cut off at {cap:,} steps.", fix)
 
 
@@ -160,7 +169,9 @@ def _held_down(appraisal: Appraisal) -> Finding | None:
 
 def _untried(appraisal: Appraisal) -> Finding | None:
     snapshot, rows = appraisal.snapshot, _rows_met(appraisal)
-    count = int(((snapshot.estimates["visits"][rows] == 0) & snapshot.level.model.legal[rows]).sum())
+    visits = snapshot.estimates["visits"][rows]
+    familiar = visits.sum(axis=1, keepdims=True) >= VISITS_TO_TRY_EVERYTHING
+    count = int(((visits == 0) & familiar & snapshot.level.model.legal[rows]).sum())
     if not count:
         return None
     timid = snapshot.epsilon < 0.1 and snapshot.settings.method == "on-policy"

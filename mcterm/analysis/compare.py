@@ -136,7 +136,7 @@ class _Runner:
         spaced = (
             np.geomspace(1, budget, _POINTS)
             if self.curve.endswith("error")
-            else np.linspace(0, budget, _POINTS + 1)
+            else np.linspace(budget / _POINTS, budget, _POINTS)
         )
         return np.unique(spaced.round().clip(1)).astype(np.int64)
 

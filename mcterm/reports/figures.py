@@ -96,13 +96,13 @@ def _rendered(figure: Figure, suffix: str) -> bytes:
     return data.getvalue()
 
 
-def _heatmap(axes: Any, picture: Picture, rows: Any, present: Any) -> None:
+def _heatmap(axes: Any, picture: Picture, rows: Any, present: Any, scale: Scale | None = None) -> None:
     """`rows` of Q fill the places where the two-dimensional `present` is true."""
     shown, counting = picture.cells(rows), picture.view == "visits"
     assert shown.visits is not None
     grid = np.full(present.shape, np.nan)
     grid[present] = np.where(shown.visits > 0, shown.visits if counting else shown.value, np.nan)
-    scale = shown.scale
+    scale = scale or shown.scale
     norm = (
         LogNorm(10**scale.low, max(10**scale.high, 10**scale.low + 1))
         if counting
@@ -162,7 +162,9 @@ def _board(axes: Any, snapshot: Snapshot, view: str) -> None:
 def _chart(axes: Any, snapshot: Snapshot, view: str, soft: bool) -> None:
     totals = totals_of(soft)
     rows = np.array([SEEN.index((total, dealer, soft)) for total in totals for dealer in range(1, 11)])
-    _heatmap(axes, Picture(snapshot.level, view, snapshot), rows, np.ones((len(totals), 10), bool))
+    picture = Picture(snapshot.level, view, snapshot)
+    both_charts = picture.cells(np.arange(len(SEEN))).scale
+    _heatmap(axes, picture, rows, np.ones((len(totals), 10), bool), both_charts)
     sticks = snapshot.greedy(rows)[:, STICK].reshape(-1, 10)
     if view == "values" and 0 < sticks.sum() < sticks.size:
         fine = sticks.repeat(20, axis=0).repeat(20, axis=1)  # so that the border follows the cells' edges
@@ -195,7 +197,7 @@ def _learning_curve(axes: Any, appraisal: Appraisal) -> None:
         axes.text(mark.episode, 0.03, mark.label, parse_math=False, **place)
     _tame(axes, returns)
     axes.set(xlabel="episodes", ylabel="return")
-    axes.legend(frameon=False, loc="lower right")
+    axes.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
 
 def _tame(axes: Any, values: Floats) -> None:

@@ -138,13 +138,13 @@ class Scale(NamedTuple):
     clips_high: bool = False
 
     @classmethod
-    def fit(cls, values: Floats, colours: tuple[str, ...]) -> "Scale":
+    def fit(cls, values: Floats, colours: tuple[str, ...], fenced: bool = True) -> "Scale":
         """Spans the values, less any beyond Tukey's fences, so that an outlier cannot wash out the rest."""
         finite = np.sort(values[np.isfinite(values)])
         if not len(finite):
             return cls(0.0, 0.0, colours)
         first, third = finite[len(finite) // 4], finite[3 * len(finite) // 4]
-        reach = 2 * (third - first) or np.inf
+        reach = 2 * (third - first) * fenced or np.inf
         kept = finite[(finite >= first - reach) & (finite <= third + reach)]
         return cls(float(kept[0]), float(kept[-1]), colours, kept[0] > finite[0], kept[-1] < finite[-1])
 

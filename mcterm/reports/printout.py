@@ -140,8 +140,9 @@ def _interval_text(interval: "Interval") -> str:
 def print_comparison(console: Console, comparison: "Comparison") -> None:
     from mcterm.analysis.compare import mean_interval
 
-    table = _table("settings", "late return", "greedy value", "median", "lost")
-    series = []
+    errors = comparison.logarithmic
+    table = _table("settings", "last error" if errors else "late return", "greedy value", "median", "lost")
+    series, lost = [], 0
     for index, group in enumerate(comparison.groups):
         colour, band = CATEGORIES[index % len(CATEGORIES)], group.band(comparison.curve)
         series.append(Series(group.episodes, band.middle, colour, band.low, band.high, str(index + 1)))
@@ -149,15 +150,19 @@ def print_comparison(console: Console, comparison: "Comparison") -> None:
             [-np.inf if run["greedy_value"] is None else run["greedy_value"] for run in group.runs]
         )
         finite = values[np.isfinite(values)]
+        lost += len(values) - len(finite)
+        late = group.curves[:, -1] if errors else np.array([run["mean_return"] for run in group.runs])
         table.add_row(
             Text.assemble((f"{index + 1} ━ ", paint(colour, None)), group.label),
-            _interval_text(mean_interval(np.array([run["mean_return"] for run in group.runs]))),
+            _interval_text(mean_interval(late)),
             _interval_text(mean_interval(finite)) if len(finite) else "",
             number(np.quantile(values, 0.5, method="lower")),
             f"{len(values) - len(finite)} of {len(values)}",
         )
-    plot = draw_curve(series, min(console.width, 100), 15, PRINTED, logarithmic=comparison.logarithmic)
+    plot = draw_curve(series, min(console.width, 100), 15, PRINTED, logarithmic=errors)
     print_lines(console, [[PRINTED(f"{comparison.level_name}: {comparison.caption}", bold=True)], *plot])
     console.print(table)
-    footnote = "Late return: the last quarter. ±: 95% interval. Lost runs have no finite greedy value."
-    print_lines(console, [[PRINTED(footnote, "faint")]])
+    footnotes = ["±: 95% interval." + " Late return: the mean over the last quarter." * (not errors)]
+    if lost:
+        footnotes.append("A lost run has no finite greedy value: it counts in the median, not in the mean.")
+    print_lines(console, [[PRINTED(footnote, "faint")] for footnote in footnotes])

@@ -124,7 +124,7 @@ class Picture:
             sizes = Scale.fit(np.abs(value), ERRORS)
             scale = Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
         else:
-            scale = Scale.fit(value, VALUES)
+            scale = Scale.fit(value, VALUES, fenced=self.level.kind != "blackjack")  # no hand is an outlier
         return scale.shades(value), scale
 
     def legend(self, scale: Scale, palette: Palette, bar: int = 10) -> Line:

@@ -40,6 +40,13 @@ def test_the_fix_helps(kind):
     assert np.sum(np.greater(fixed, left_alone)) > len(fixed) / 2, (fixed, left_alone)
 
 
+def test_exploring_starts_that_are_cut_off_need_more_episodes():
+    level = level_of("/".join(mazes.maze(25, 25, seed=1)))
+    agent, twin = (agent_on(level, method="exploring-starts", episodes=10_000).train() for _ in range(2))
+    cured = finding_of(agent, "cut-off").fix.apply(agent).train()
+    assert mcterm.evaluate(cured).value > mcterm.evaluate(twin.train()).value
+
+
 def test_a_pit_that_is_cheaper_than_the_walk():
     agent = agent_on(CHEAP_PIT, epsilon=0.2).train(2000)
     cured = finding_of(agent, "pit").fix.apply(agent).train(30_000)
@@ -54,6 +61,7 @@ def test_a_stable_policy_is_given_its_worth():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_luck_at_cards_is_not_taken_for_held_down_averages(seed):
+def test_a_young_run_at_cards_gets_no_complaint(seed):
     agent = agent_on("blackjack", seed=seed)
-    assert not any(finding_of(agent.train(more), "held-down") for more in (1000, 10_000, 100_000))
+    for more in (300, 1000, 10_000, 100_000):
+        assert [finding.message for finding in findings(appraise(agent.train(more))) if finding.fix] == []

@@ -74,6 +74,12 @@ def test_compare_writes_curves():
     assert "alpha=1/n" in Path("c.svg").read_text()
 
 
+def test_compare_says_how_lost_runs_are_counted():
+    assert "3 of 3" in (text := run("compare cliff --seeds 3 --episodes 200 --max-steps 5 --seed 0").stdout)
+    assert "A lost run" in text
+    assert "A lost run" not in run("compare tiny --seeds 3 --seed 0").stdout
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [

@@ -7,6 +7,7 @@ import numpy as np
 from mcterm.analysis.appraisal import Appraisal
 from mcterm.live.examiner import Point
 from mcterm.reports.curve import Reference, Series, draw_curve
+from mcterm.reports.palette import width_of
 from mcterm.support.text import number
 from mcterm.tui.widgets.panel import Panel
 
@@ -33,8 +34,10 @@ class CurvePanel(Panel):
             references.append(Reference(first.optimal.value, "good", palette.good_ink))
         if curve == "return" and len(runs) == 1 and first.target and first.target.epsilon:
             references.append(Reference(first.target.value, "explore", palette.explore_ink))
-        keys = [[palette(f" ┈ {number(line.value, 3)}", line.label)] for line in references if line.label]
+        keys = [palette(f" ┈ {number(line.value, 3)}", line.label) for line in references if line.label]
+        while keys and len(curve) + width_of(keys) > width:
+            keys.pop()  # a number cut short would be another number
         marks = sorted(mark for appraisal, _ in runs for mark in appraisal.snapshot.history.marks[-20:])
         plot = draw_curve(series, width, height - 1, palette, references, marks)
         plot = plot or [[], [palette("Nothing to plot yet.".center(width), "faint")]]
-        self.put([self.heading(curve, *keys[: (width - len(curve)) // 9]), *plot])
+        self.put([self.heading(curve, keys), *plot])

@@ -11,6 +11,13 @@ from mcterm.reports.views import GLYPHS
 from mcterm.support.text import short
 from mcterm.tui.widgets.panel import Panel
 
+_NARROW_CHOICES = {
+    "choice": "how",
+    "exploring": "◆",
+    "any start": "◆",
+    "tie": "tie",
+}  # else •, as on the board
+
 
 class EpisodeTable(Panel):
     def __init__(self, clicked: Callable[[int], None]) -> None:
@@ -71,11 +78,11 @@ class EpisodeTable(Panel):
         kind = replay.episode.level.kind
         if self.box.width >= 46:
             return f"{t:>5} {state:<13}{action:<7}{choice:<9}{reward:>5}{result:>6}"
-        action = "A" if action == "action" else action
+        action, choice = "A" if action == "action" else action, _NARROW_CHOICES.get(choice, "•")
         if kind == "blackjack":
             state = state.replace("hard", "").replace("soft", "s").replace(" ", "")
-            return f"{t:>3} {state:<7}{action:<6}{choice[:4]:<4}{reward:>4}{result[:5]:>5}"
-        return f"{t:>4} {state.split()[0]:<8}{action} {choice[:4]:<4}{reward:>5}{result[:5]:>6}"
+            return f"{t:>3} {state:<7}{action:<6}{choice:^4}{reward:>4}{result[:5]:>5}"
+        return f"{t:>4} {state.split()[0]:<8}{action} {choice:^4}{reward:>5}{result[:5]:>6}"
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if 0 < event.y <= len(self._shown):
