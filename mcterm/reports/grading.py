@@ -1,13 +1,20 @@
 """Grading a Q table in one call."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from mcterm.analysis.exact import solve
 from mcterm.analysis.grade import Grade
+from mcterm.analysis.solution import Solution
 from mcterm.learning.policies import best_of
 from mcterm.learning.sources import load_level
-from mcterm.reports.qtable import read_q
+from mcterm.reports.qtable import QTable, read_q
+from mcterm.support.errors import NoExactAnswer
 from mcterm.support.text import number
+from mcterm.worlds.level import Level
 from mcterm.worlds.table import FROZEN_LAKE_ACTIONS
 
 
@@ -17,13 +24,23 @@ def grade(level: Any, table: Any, actions: Any = None, gamma: float | None = Non
     read = read_q(level, table, actions)
     graded = solve(level, gamma, policy=best_of(read.q))
     notes = list(read.notes)
+    with suppress(NoExactAnswer):
+        notes += _other_readings(level, read, graded)
+    return Grade(level, graded, solve(level, gamma), read.order, notes)
+
+
+def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[str]:
+    """Why the table's own script may see another score."""
+    greedy = graded.greedy
     if not read.named and level.kind == "lake" and len(level.actions) == 4:
         theirs = solve(
-            level, gamma, policy=best_of(read.q)[:, [FROZEN_LAKE_ACTIONS.index(a) for a in level.actions]]
+            level, graded.gamma, policy=greedy[:, [*map(FROZEN_LAKE_ACTIONS.index, level.actions)]]
         )
         if theirs.value > graded.value + 1e-9:
             order = ",".join(FROZEN_LAKE_ACTIONS)
-            notes.append(
-                f"In FrozenLake's order it would score {number(theirs.value)}: try --actions {order}"
-            )
-    return Grade(level, graded, solve(level, gamma), read.order, notes)
+            yield f"In FrozenLake's order it would score {number(theirs.value)}: try --actions {order}"
+    if (greedy[level.model.rows[graded.met]].sum(axis=1) > 1).any():
+        earliness = len(read.order) - np.array([*map(read.order.index, level.actions)])
+        first = solve(level, graded.gamma, policy=greedy * earliness)
+        if number(first.value) != number(graded.value):
+            yield f"Ties are split evenly. Taking the first, as argmax does, would score {number(first.value)}."

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -154,6 +155,14 @@ def _by_position(level: Level, array: Floats) -> Floats:
 
 def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> sheets.Keyed:
     """From {state: [values]}, {state: {action: value}} or {(state, action): value}."""
+
+    @cache
+    def column_of(action: str) -> int:
+        name = sheets.action_name(action)
+        if name not in columns and not (name.isdecimal() and len(name) < 3 and int(name) < len(columns)):
+            raise InputError(f"{quoted(action)} is not an action here. {nearest(name, level.actions)}")
+        return columns.index(name) if name in columns else int(name)
+
     table: dict[Any, Any] = {}
     for key, values in content.items():
         state = _state(key)
@@ -165,26 +174,23 @@ def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> shee
             table[state] = values
             continue
         row = table.setdefault(state, [0.0] * len(columns))
+        if not isinstance(row, list) or len(row) != len(columns):
+            raise InputError(f"state {quoted(state)} is given twice.")
         for action, value in entries:
-            name = sheets.action_name(str(action))
-            if name not in columns and not (name.isdecimal() and len(name) < 3 and int(name) < len(columns)):
-                raise InputError(f"{quoted(action)} is not an action here. {nearest(name, level.actions)}")
-            if not isinstance(row, list) or len(row) != len(columns):
-                raise InputError(f"state {quoted(state)} is given twice.")
-            row[columns.index(name) if name in columns else int(name)] = value
+            row[column_of(str(action))] = value
     return sheets.Keyed(list(table), list(table.values()))
 
 
 def _state(key: Any) -> Any:
     """A state as a number, a flat tuple or "fog", however Python or JSON spelled it."""
+    if isinstance(key, list) and all(isinstance(part, str) for part in key):
+        key = " ".join(key)
     if isinstance(key, str):
         words = _WORDS.findall(_NUMPY_WRAPPING.sub("", key.lower()))
         key = [{"true": 1, "false": 0}.get(word, word) if word[0].isalpha() else int(word) for word in words]
     if not isinstance(key, list | tuple):
         return key if not isinstance(key, Mapping) else str(key)
     parts = tuple([part for item in key for part in (item if type(item) in (list, tuple) else [item])])
-    if any(isinstance(part, str) and part.isdecimal() for part in parts):
-        return _state(" ".join(map(str, parts)))
     return parts[0] if len(parts) == 1 else parts
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 from math import nan
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from mcterm.support.errors import InputError
@@ -166,9 +167,11 @@ def _tidy(body: list[Row], heads: list[str], level: Level) -> dict[str, dict[str
         raise InputError(f"it needs columns named {', '.join(level.fields)} to say each line's state.")
     keys, action, q = [heads.index(name) for name in names], heads.index("action"), [heads.index("q")]
     table: dict[str, dict[str, float]] = {}
+    state_cells, last_state = itemgetter(*keys), None
     for row in body:
         (value,), cells = _values(row, len(heads), q), row[1]
-        entries = table.setdefault(_key(cells, keys), {})
+        if (named := state_cells(cells)) != last_state:  # a state's lines usually come together
+            entries, last_state = table.setdefault(_key(cells, keys), {}), named
         if cells[action] in entries:
             raise InputError(f"line {row[0]} repeats a state and action.")
         entries[cells[action]] = value

@@ -14,6 +14,7 @@ Line = tuple[int, str]
 _TITLE_LINES = 20
 _LONGEST_LINE = 32 * limits.MAP_SIDE  # np.savetxt spends 25 characters on a cell
 _DIGIT_AS_FLOAT = re.compile(r"(\d)([.,]0*)?([eE]\+?0+)?")
+_WRAPPING = re.compile(r"\s*(```\w*|sep=.)\s*")  # Markdown's fence, and Excel's hint
 _MOVING_AI = {"@": "#", "O": "#", "T": "#", "W": "#", "G": ".", "S": "."}
 
 
@@ -55,7 +56,7 @@ def _filled_lines(text: str, first_line: int, known: Collection[str], origin: Or
     for found in re.finditer(rf"^[^\n]*?[^\s{filler}][^\n]*", text, re.MULTILINE):
         number += text.count("\n", position, found.start())
         position = found.start()
-        if "`" in known or not found[0].lstrip().startswith("```"):  # a fence from Markdown
+        if "`" in known or not _WRAPPING.fullmatch(found[0]):
             lines.append((number, found[0].replace("\xa0", " ")))
         if len(lines) > limits.MAP_SIDE + _TITLE_LINES or len(found[0]) > _LONGEST_LINE:
             raise _too_large(origin, number)

@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from mcterm.support.arrays import Ints
+from mcterm.support.graph import UNREACHED, distances
 from mcterm.worlds.board import COAST, DIRECTIONS, Board, Terrain
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, RESTART, Event, Model, check_size, evenly
@@ -28,20 +29,31 @@ def crossed(down: int, right: int) -> list[tuple[int, int]]:
     return [(round(down * (along + 1e-6)), round(right * (along + 1e-6))) for along in borders]
 
 
+def _needs_reverse(terrain: Terrain) -> bool:
+    """Whether a start has no way to the finish that goes only up and right, a cell at a time."""
+    cells = np.arange(terrain.tiles.size).reshape(terrain.tiles.shape)
+    before = np.concatenate([part.ravel() for part in (cells[1:], cells[:, :-1], cells[1:, :-1])])
+    after = np.concatenate([part.ravel() for part in (cells[:-1], cells[:, 1:], cells[:-1, 1:])])
+    drivable = terrain.cells_with("floor", "start")[before]
+    finishes = np.flatnonzero(terrain.cells_with("goal"))
+    away = distances(cells.size, after[drivable], before[drivable], finishes)
+    return bool((away[terrain.cells_with("start")] == UNREACHED).any())
+
+
 def build(plan: Plan, terrain: Terrain) -> Level:
-    level = _build(plan, terrain, reverse=bool(plan.reverse))
-    if plan.reverse is None and not level.model.steps_to_goal[level.model.starts].all():
-        return _build(plan, terrain, reverse=True)
-    return level
-
-
-def _build(plan: Plan, terrain: Terrain, reverse: bool) -> Level:
-    speeds = list(product(range(-TOP_SPEED if reverse else 0, TOP_SPEED + 1), repeat=2))
-    at_rest = speeds.index((0, 0))
+    on_track, on_start = terrain.cells_with("floor", "start"), terrain.cells_with("start")
     slip = plan.slip_chance
     chance = np.array([1 - slip, slip] if slip else [1.0])
-    on_track, on_start = terrain.cells_with("floor", "start"), terrain.cells_with("start")
-    check_size(int(on_track.sum() * (len(speeds) - 1) + on_start.sum()), len(ACTIONS), len(chance))
+
+    def checked_speeds(lowest: int) -> list[tuple[int, ...]]:
+        speeds = list(product(range(lowest, TOP_SPEED + 1), repeat=2))
+        check_size(int(on_track.sum() * (len(speeds) - 1) + on_start.sum()), len(ACTIONS), len(chance))
+        return speeds
+
+    speeds = checked_speeds(0)
+    if plan.reverse or (plan.reverse is None and _needs_reverse(terrain)):
+        speeds = checked_speeds(-TOP_SPEED)
+    at_rest = speeds.index((0, 0))
 
     exists = np.repeat(on_track[:, None], len(speeds), axis=1)
     exists[:, at_rest] = on_start

@@ -48,6 +48,15 @@ def test_one_table_in_many_notations(text):
     )
 
 
+def test_a_tie_is_split_and_the_score_of_argmax_is_told():
+    # Right arrives and left bumps, so an even choice takes 2 steps on average.
+    result = mcterm.grade(level_of("SG"), [[0, 1, 0, 1]])
+    assert result.greedy_value == pytest.approx(-2)
+    assert result.notes == ["Ties are split evenly. Taking the first, as argmax does, would score −1."]
+    assert "−∞" in mcterm.grade(level_of("SG"), [[1, 1, 0, 0]], "left,right,up,down").notes[0]
+    assert mcterm.grade(level_of("SG"), [[0, 1, 0, 0]]).notes == []
+
+
 def test_mistakes_are_listed_costliest_first():
     result = mcterm.grade(level_of("XS.G"), [[0, 0, 0, 1], [1, 0, 0, 0]])
     assert [mistake[:4] for mistake in result.mistakes] == [

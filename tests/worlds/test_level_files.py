@@ -67,6 +67,7 @@ def test_lakes_pasted_from_python(text):
         ("201\n003\n", {"tiles": DIGITS}),
         ("2.0e+00 0.0e+00 1.0e+00\n0.0e+00 0.0e+00 3.0e+00\n", {"tiles": DIGITS}),
         ("2E+00;0,0;1.0\n0;0;3\n", {"tiles": DIGITS}),
+        ("sep=;\n2;0;1\n0;0;3\n", {"tiles": DIGITS}),
         ("Room one,,\n2,0,1\n0,0,3\n", {"tiles": DIGITS}),
         ("```text\nS.#\n..G\n```\n", {}),
         ("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n", {"start": "0,0", "goal": "1,2"}),

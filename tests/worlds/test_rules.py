@@ -3,6 +3,8 @@ from random import Random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mcterm
 from mcterm.worlds import dealing
@@ -118,3 +120,18 @@ def test_only_legal_accelerations_count():
 def test_speeds_go_negative_only_where_a_track_needs_it():
     assert mcterm.load_level("track-bend").labels.min() == 0
     assert level_of("F.S", TRACK).labels.min() == -4
+
+
+@given(st.text("...#", min_size=23, max_size=23), st.permutations(range(25)))
+def test_a_track_gets_negative_speeds_exactly_when_it_has_no_way_without(ground, order):
+    cells = [("SF" + ground)[place] for place in order]
+    rows = "/".join("".join(cells[first : first + 5]) for first in range(0, 25, 5))
+
+    def lowest_speed(header):
+        try:
+            return level_of(rows, f"{TRACK}\n{header}").labels.min()
+        except mcterm.InputError:
+            return None
+
+    forwards = lowest_speed("reverse = false")
+    assert lowest_speed("") == (lowest_speed("reverse = true") if forwards is None else forwards)
