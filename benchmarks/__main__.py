@@ -7,7 +7,6 @@ from pathlib import Path
 from benchmarks import screens, sizes, training
 
 GROUPS = {"training": training.rows, "screens": screens.rows, "sizes": sizes.rows}
-HEADS = {"sizes": ("", *sizes.SIZES)}
 
 
 def main():
@@ -15,12 +14,12 @@ def main():
     if not set(chosen) <= set(GROUPS):
         sys.exit(f"Choose from {', '.join(GROUPS)}.")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print("\n| what | measured | target |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = str(Path(folder, "home"))
         for group in chosen:
-            heads = HEADS.get(group, (group, "measured", "target"))
-            print(f"\n| {' | '.join(heads)} |\n|{' --- |' * len(heads)}")
+            print(f"| **`python -m benchmarks {group}`** | | |")
             for row in GROUPS[group]():
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -62,5 +62,6 @@ def measure(side):
 
 def rows():
     columns = [list(measure(side)) for side in SIZES.values()]
+    yield "map", " · ".join(SIZES), ""
     for cells in zip(*columns, strict=True):
-        yield cells[0][0], *(value for _, value in cells)
+        yield cells[0][0], " · ".join(value for _, value in cells), ""
