@@ -41,6 +41,6 @@ def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[st
             yield f"In FrozenLake's order it would score {number(theirs.value)}: try --actions {order}"
     if (greedy[level.model.rows[graded.met]].sum(axis=1) > 1).any():
         earliness = len(read.order) - np.array([*map(read.order.index, level.actions)])
-        first = solve(level, graded.gamma, policy=greedy * earliness)
-        if number(first.value) != number(graded.value):
-            yield f"Ties are split evenly. Taking the first, as argmax does, would score {number(first.value)}."
+        first = number(solve(level, graded.gamma, policy=greedy * earliness).value)
+        if first != number(graded.value):
+            yield f"Ties are split evenly. Taking the first, as argmax does, would score {first}."
