@@ -1,8 +1,10 @@
 """Reading a Q table made elsewhere, and lining it up with a level's states and actions."""
 
+import gc
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +30,19 @@ class QTable(NamedTuple):
     notes: list[str]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large table is millions of small lists, and searching them for cycles doubles the time to read it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
     """From a path, an array, or a mapping from states to their actions' values."""
     order = None if actions is None else _order(level, actions)
