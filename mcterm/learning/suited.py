@@ -60,6 +60,10 @@ def general_defaults(level: Level, method: str, chosen: dict[str, Any]) -> dict[
         for_each_state, alpha = 25_000, 0.001
     else:
         for_each_state, alpha = (1000, 0.05) if anywhere else (2500, 0.01)
+    if anywhere and not noisy:
+        # An episode that loops runs to the cap and teaches little, so a large map does better with more,
+        # shorter ones.
+        cap = min(cap, max(200, farthest * 3 // 2, _STEPS_IN_A_RUN // (for_each_state * states)))
     affordable = _STEPS_IN_A_RUN // (3 if noisy else 1) // chosen.get("max_steps", cap)
     episodes = chosen.get("episodes", _rounded(min(for_each_state * states, max(affordable, 100))))
     if bootstraps:

@@ -97,6 +97,11 @@ def test_unseen_maps_reach_the_goal(shape):
     assert np.isfinite([greedy_values(bare(rows), [0])[0] for rows in maps]).all()
 
 
+def test_a_maze_too_large_for_the_usual_step_cap():
+    level = bare(mazes.maze(41, 41, 5))
+    assert greedy_values(level, [0])[0] == pytest.approx(mcterm.solve(level).value)
+
+
 def test_unseen_lakes():
     lakes = [bare(scattered(side, 200 + side, "H", "F", 0.2)) for side in (4, 5, 6, 7, 8)]
     assert np.median([greedy_values(lake, [0])[0] / mcterm.solve(lake).value for lake in lakes]) >= 0.85
