@@ -41,7 +41,7 @@ def add_replay(overlay: Overlay, replay: Replay) -> int:
     if update["best_before"] != update["best_after"] and not episode.settings.policy:
         marks[cell] = Mark("!", PINK, "all")
     else:
-        carried = "" if replay.interleaved else "G" + fitted(episode.returns[updating], 4)
+        carried = "" if replay.interleaved else f"G{fitted(episode.returns[updating], 4):>2}"
         marks[cell] = Mark("«", GOLD, "all" if update["applied"] else "band", carried)
     return cell
 
