@@ -109,6 +109,8 @@ def _respell(line: str) -> str | None:
     key = key if re.fullmatch(r'[\w-]+|".*"', key, re.ASCII) else f'"{key}"'
     if re.fullmatch(r"-?\d*[.,]?\d+", value):
         value = re.sub(r"^(-?)\.", r"\g<1>0.", value.replace(",", "."))
+    elif fraction := re.fullmatch(r"(-?\d{1,9}) */ *([1-9]\d{0,8})", value):
+        value = repr(int(fraction[1]) / int(fraction[2]))
     elif value.lower() in ("true", "false"):
         value = value.lower()
     elif not value.startswith(("[", "{")):

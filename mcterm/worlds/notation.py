@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import islice
 
 from mcterm.support import limits
 from mcterm.support.text import plural, quoted
@@ -15,6 +16,7 @@ _TITLE_LINES = 20
 _LONGEST_LINE = 32 * limits.MAP_SIDE  # np.savetxt spends 25 characters on a cell
 _DIGIT_AS_FLOAT = re.compile(r"(\d)([.,]0*)?([eE]\+?0+)?")
 _WRAPPING = re.compile(r"\s*(```\w*|sep=.)\s*")  # Markdown's fence, and Excel's hint
+_COMMENT = re.compile(r"""(\[[^\[\]\n]*\]|"[^"\n]*"|'[^'\n]*')|#[^\n]*""")  # group 1 may hold walls
 _MOVING_AI = {"@": "#", "O": "#", "T": "#", "W": "#", "G": ".", "S": "."}
 
 
@@ -38,7 +40,10 @@ def read(text: str, first_line: int, known: Collection[str], origin: Origin) -> 
             return _rectangle(sketch, listed, origin)
     lines = _filled_lines(text, first_line, known, origin)
     lines, size = _without_preamble(lines, known, sketch)
-    _rectangle(sketch, _cells(lines, known, sketch, origin), origin)
+    rows = _cells(lines, known, sketch, origin)
+    if " " in known or any(" " in row for _, row in rows):
+        rows = _with_open_rows(rows, text, first_line)
+    _rectangle(sketch, rows, origin)
     found = (len(sketch.rows), len(sketch.rows[0]) if sketch.rows else 0)
     if size and size != found and size[::-1] != found:
         raise origin.error("it says it is {}×{}, but the map is {}×{}.".format(*size, *found))
@@ -63,10 +68,30 @@ def _filled_lines(text: str, first_line: int, known: Collection[str], origin: Or
     return lines
 
 
+def _with_open_rows(rows: list[Line], text: str, first_line: int) -> list[Line]:
+    """Where a blank is floor, a line with a whole row of blank cells is part of the map."""
+    if not rows or (width := len(rows[0][1])) < 2:
+        return rows
+    blanks = re.finditer(rf"^(?:( {{{width},}}+)|(?: *+[,;\t]){{{width - 1},}}+ *+)$", text, re.MULTILINE)
+    only_spaces: dict[int, bool] = {}
+    number, position = first_line, 0
+    for found in islice(blanks, limits.MAP_SIDE):
+        number += text.count("\n", position, found.start())
+        position, only_spaces[number] = found.start(), bool(found[1])
+    # Spreadsheets pad a table with empty rows, and nothing lies beyond an unbroken wall.
+    top, bottom = rows[0][0], rows[-1][0]
+    while only_spaces.get(top - 1) and len(set(rows[0][1])) > 1:
+        top -= 1
+    while only_spaces.get(bottom + 1) and len(set(rows[-1][1])) > 1:
+        bottom += 1
+    return sorted(rows + [(number, " " * width) for number in only_spaces if top <= number <= bottom])
+
+
 def _python_rows(text: str, first_line: int, origin: Origin) -> list[Line]:
     """Rows given as quoted strings, or as inner lists of cells. Nothing is evaluated."""
     if "[" not in text and "(" not in text and re.search(r"""(["']).?\1""", text):
         return []  # a spreadsheet that quotes its cells
+    text = _COMMENT.sub(r"\1", text)
     nested = re.search(r"[\[(]\s*\[", text)
     rows: list[Line] = []
     number, position = first_line, 0
@@ -131,7 +156,7 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
         inside = (text.strip(" ") if separator != "\t" else text.strip() for _, text in lines)
         if separator not in known and 2 * sum(separator in text for text in inside) > len(lines):
             sketch.remarks.append(f"cells set apart by {name}")
-            return _spreadsheet(lines, separator, sketch, origin)
+            return _spreadsheet(lines, separator, known, sketch, origin)
     words = [text.split() for _, text in lines]
     if all(_DIGIT_AS_FLOAT.fullmatch(word) for row in words for word in row):
         words = [[word[0] for word in row] for row in words]
@@ -151,11 +176,16 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
     return [(number, text[:width] if spacious else text.rstrip()) for number, text in rows]
 
 
-def _spreadsheet(lines: list[Line], separator: str, sketch: Sketch, origin: Origin) -> list[Line]:
+def _spreadsheet(
+    lines: list[Line], separator: str, known: Collection[str], sketch: Sketch, origin: Origin
+) -> list[Line]:
     table = [
         [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
         for _, text in lines
     ]
+    if _has_column_numbers(table, known):
+        sketch.remarks.append("the first line numbers the columns")
+        lines, table = lines[1:], [row[not table[0][0] :] for row in table[1:]]
     filled = [[index for index, cell in enumerate(row) if cell] or [0] for row in table]
     left, right = min(row[0] for row in filled), max(row[-1] for row in filled)
     table = [row[left : right + 1] for row in table]
@@ -163,6 +193,17 @@ def _spreadsheet(lines: list[Line], separator: str, sketch: Sketch, origin: Orig
         (number, _joined([cell or " " for cell in row], number, origin))
         for (number, _), row in zip(lines, table, strict=True)
     ]
+
+
+def _has_column_numbers(table: list[list[str]], known: Collection[str]) -> bool:
+    """Whether it opens with pandas's header: 0, 1, 2, …, after an empty cell if it has an index too."""
+    numbers = table[0][not table[0][0] :]
+    if len(table) < 2 or len(numbers) < 3 or numbers != [str(column) for column in range(len(numbers))]:
+        return False
+    if not table[0][0]:
+        return [row[0] for row in table[1:]] == [str(row) for row in range(len(table) - 1)]
+    # A true row of that spelling holds the map's one start or goal.
+    return not set(numbers) <= set(known) or any(numbers[-1] in row for row in table[1:])
 
 
 def _joined(cells: list[str], line: int, origin: Origin) -> str:

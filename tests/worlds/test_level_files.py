@@ -69,6 +69,10 @@ def test_lakes_pasted_from_python(text):
         ("2E+00;0,0;1.0\n0;0;3\n", {"tiles": DIGITS}),
         ("sep=;\n2;0;1\n0;0;3\n", {"tiles": DIGITS}),
         ("Room one,,\n2,0,1\n0,0,3\n", {"tiles": DIGITS}),
+        ("0,1,2\n2,0,1\n0,0,3\n", {"tiles": DIGITS}),
+        (",0,1,2\n0,S,.,#\n1,.,.,G\n", {}),
+        ('MAP = [  # it\'s small\n "S.#",\n # "###",\n "..G",\n]', {}),
+        ("[[S, ., #],\n # [#, #, #],\n [., ., G]]", {}),
         ("```text\nS.#\n..G\n```\n", {}),
         ("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n", {"start": "0,0", "goal": "1,2"}),
     ],
@@ -82,6 +86,23 @@ def test_notations_for_one_room(text, flags):
 
 def test_a_space_is_floor():
     assert load("#####\n#S  #\n# #G#\n#####\n").plan.rows[1] == "#S..#"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("S  \n   \n  G\n", "S../.../..G"),
+        ("S,,\n,,\n,,G\n,,\n", "S../.../..G"),
+        ("S #G\n  # \n    \n", "S.#G/..#./...."),
+        ("#####\n \n#S G#\n\n#####\n     \n", "#####/#S.G#/#####"),
+    ],
+)
+def test_a_row_of_blank_floor_is_a_row_and_a_blank_line_is_not(text, rows):
+    assert "/".join(load(text).plan.rows) == rows
+
+
+def test_a_row_that_only_looks_like_column_numbers():
+    assert load("0,1,2,3\n0,0,0,0\n", tiles=DIGITS).plan.rows == ("0123", "0000")
 
 
 @pytest.mark.parametrize("text", ["2,4\n#..F\nS..#\n", "dim: 2 4\nx..g\ns..x\n"])
@@ -104,6 +125,7 @@ def test_racetracks_under_a_size(text):
         ("[agent]\ngamma: 0.9\n---\nSG", "line 2: write this as gamma = 0.9"),
         ("[agent]\ngamma = 0,9\n---\nSG", "line 2: write this as gamma = 0.9"),
         ("[agent]\n\nepsilon = 2\n---\nSG", "line 3: epsilon: expected a number from 0 to 1"),
+        ("slip = 1/4\n---\nSG", "line 1: write this as slip = 0.25"),
         ("step = inf\n---\nSG", "line 1: step must be a finite number"),
         ("step = 1e300\n---\nSG", "line 1: step must be a finite number"),
         ("wind = [1]\n---\nSG", "line 1: wind has 1 numbers"),
