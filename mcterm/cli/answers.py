@@ -1,6 +1,5 @@
 """Commands that need no learning: solve, grade and levels."""
 
-import gc
 from typing import Any
 
 import click
@@ -77,11 +76,7 @@ def grade(
         raise SettingError("within", "expected a finite number from 0.")
     loaded = load_level(level, **overrides)
     note(*loaded.notes)
-    gc.disable()  # a large table is millions of small lists, and collecting among them doubles the time
-    try:
-        result = grading.grade(loaded, table, actions, gamma)
-    finally:
-        gc.enable()
+    result = grading.grade(loaded, table, actions, gamma)
     if as_json:
         note(f"Columns read as {', '.join(result.order)}.")
         values = {"greedy_value": result.greedy_value, "optimal_value": result.optimal_value}

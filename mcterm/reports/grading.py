@@ -31,7 +31,11 @@ def grade(level: Any, table: Any, actions: Any = None, gamma: float | None = Non
 
 def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[str]:
     """Why the table's own script may see another score."""
-    greedy = graded.greedy
+    greedy, gamma = graded.greedy, read.settings.get("gamma")
+    if isinstance(gamma, float) and gamma != graded.gamma:
+        yield f"It was learned at γ {gamma:g}. To score it there, add --gamma {gamma:g}"
+    if read.settings.get("policy"):
+        yield "It predicts a fixed policy. This score is for acting greedily on its values instead."
     if not read.named and level.kind == "lake" and len(level.actions) == 4:
         theirs = solve(
             level, graded.gamma, policy=greedy[:, [*map(FROZEN_LAKE_ACTIONS.index, level.actions)]]

@@ -28,6 +28,7 @@ class QTable(NamedTuple):
     order: list[str]  # the actions, as the table's columns were read
     named: bool  # whether that order was given, as against assumed
     notes: list[str]
+    settings: dict[str, Any]  # of the run, if the table is mcterm's own JSON
 
 
 @contextmanager
@@ -50,6 +51,7 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
         return _aligned(level, table, order)
     path = as_path(table)
     content: Any
+    settings: dict[str, Any] = {}
     if path.suffix.lower() in (".pkl", ".pickle", ".npz", ".xlsx", ".xls", ".pt"):
         raise InputError(f"{path}: a table is read from .npy, .csv or .json, and never by pickle.")
     text = "" if path.suffix.lower() == ".npy" else read_text(path, limits.TABLE_FILE_BYTES)
@@ -57,7 +59,7 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
         if path.suffix.lower() == ".npy":
             content, own_order = _read_npy(path), None
         elif path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{")):
-            content, own_order = _read_json(text)
+            content, own_order, settings = _read_json(text)
         else:
             content, own_order = sheets.read_sheet(text, level)
         if own_order is not None:
@@ -66,7 +68,7 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
                 raise InputError(
                     f"it names its actions as {', '.join(own_order)}, which --actions contradicts."
                 )
-        return _aligned(level, content, order or own_order)
+        return _aligned(level, content, order or own_order)._replace(settings=settings)
     except InputError as error:
         raise InputError(f"{path}: {error.problem if isinstance(error, SettingError) else error}") from None
 
@@ -104,19 +106,20 @@ def _read_npy(path: Path) -> Any:
     return array
 
 
-def _read_json(text: str) -> tuple[Any, Any]:
+def _read_json(text: str) -> tuple[Any, Any, dict[str, Any]]:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
     if not (isinstance(content, dict) and (key := next((k for k in ("q", "Q") if k in content), None))):
-        return content, None
+        return content, None, {}
     states, q = content.get("states"), content[key]
     if isinstance(states, list) and isinstance(q, list):
         if len(states) != len(q):
             raise InputError(f"it has {plural(len(states), 'state')} but {plural(len(q), 'row')} of q.")
         q = sheets.Keyed(states, q)
-    return q, content.get("actions")
+    settings = content.get("settings")
+    return q, content.get("actions"), settings if isinstance(settings, dict) else {}
 
 
 def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
@@ -134,9 +137,8 @@ def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
     if (broken := unusable & level.model.reachable_rows).any():
         raise InputError(f"it has NaN, null or an empty cell at {level.state_name(int(broken.argmax()))}.")
     lowest = np.finfo(float).min  # a legal action at −∞ must still outrank an illegal one
-    return QTable(
-        np.where(legal, np.nan_to_num(q, nan=0, neginf=lowest), -np.inf), columns, order is not None, notes
-    )
+    q = np.where(legal, np.nan_to_num(q, nan=0, neginf=lowest), -np.inf)
+    return QTable(q, columns, order is not None, notes, {})
 
 
 def _numbers(content: Any) -> Floats:

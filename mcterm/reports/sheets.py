@@ -14,6 +14,12 @@ from mcterm.worlds.level import FOG, Level
 
 _ALIASES = {"stand": "stick", "north": "up", "east": "right", "south": "down", "west": "left"}
 _ALIASES |= {"↑": "up", "→": "right", "↓": "down", "←": "left"}
+_INITIALS = (
+    {"u": "up", "r": "right", "d": "down", "l": "left"},
+    {"n": "up", "e": "right", "s": "down", "w": "left"},
+    {"s": "stick", "h": "hit"},
+)
+_OTHER_HEADS = {"r": "row", "c": "column", "col": "column", "value": "q", "qvalue": "q"}
 Row = tuple[int, list[str]]
 
 
@@ -26,8 +32,21 @@ class Keyed(NamedTuple):
 
 @lru_cache(1024)
 def action_name(text: str) -> str:
-    name = re.sub(r"[\s_]+", "-", text.strip().lower()).removeprefix("q-")
+    """From `Up`, `Q(up)`, `action_up` or `up (0)`."""
+    name = re.sub(r"[\s_()\[\]]+", "-", re.sub(r"(?<=\w)\s*\(\d+\)$", "", text.strip().lower()))
+    name = re.sub(r"^(q|action)-(?=.)", "", name).removesuffix("-")
     return _ALIASES.get(name, name)
+
+
+def _heads(cells: list[str], level: Level) -> list[str]:
+    heads = [action_name(cell) for cell in cells]
+    if {"x", "y"} <= set(heads):
+        raise InputError("x and y can each mean the row or the column. Name those columns row and column.")
+    last = heads[-len(level.actions) :]
+    for initials in _INITIALS:
+        if sorted(last) == sorted(initials) and set(initials.values()) == set(level.actions):
+            heads[-len(last) :] = [initials[letter] for letter in last]
+    return [_OTHER_HEADS.get(head, head) for head in heads]
 
 
 def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
@@ -36,7 +55,7 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
     first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if first is None:
         raise InputError("there are no rows of numbers in it.")
-    heads = [action_name(cell) for cell in rows[first - 1][1]] if first else []
+    heads = _heads(rows[first - 1][1], level) if first else []
     body = [row for row in rows[first:] if not first or row[1] != rows[first - 1][1]]  # a header may repeat
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     if "action" in heads and "q" in heads:
@@ -46,8 +65,7 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
         heads = [""] * (width - len(heads)) + heads  # R leaves the index column's name out
         order = [head for head in heads if head in level.actions]
         columns = [heads.index(name) for name in order]
-        keys = [heads.index(name) for name in _state_heads(level) if name in heads] or list(range(columns[0]))
-        return _wide(body, len(heads), keys, columns, level), order
+        return _wide(body, len(heads), _state_columns(heads, columns[0], level), columns, level), order
     if strange := [head for head in heads[-actions:] if head in level.actions and len(heads) >= actions]:
         raise InputError(
             f"line {rows[first - 1][0]} names {strange[0]} but not all of {', '.join(level.actions)}."
@@ -114,8 +132,13 @@ def _is_numbered_header(body: list[Row], width: int, level: Level) -> bool:
     )
 
 
-def _state_heads(level: Level) -> list[str]:
-    return [name.replace("_", "-") for name in level.fields]
+def _state_columns(heads: list[str], values_from: int, level: Level) -> list[int]:
+    """Those with the level's own names for a state's parts, or else the ones before the values."""
+    for names in ([name.replace("_", "-") for name in level.fields], ["state"]):
+        if set(names) <= set(heads):
+            return [heads.index(name) for name in names]
+    named = [column for column in range(values_from) if heads[column]]  # an index column has no name
+    return named or list(range(values_from))
 
 
 def _values(row: Row, width: int, columns: list[int]) -> list[float]:
@@ -161,11 +184,9 @@ def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], leve
 
 def _tidy(body: list[Row], heads: list[str], level: Level) -> dict[str, dict[str, float]]:
     """One line for each state and action, as `mcterm export` writes."""
-    names = _state_heads(level)
-    names = names if set(names) <= set(heads) else ["state"] if "state" in heads else ["row", "column"]
-    if not set(names) <= set(heads):
+    action, q = heads.index("action"), [heads.index("q")]
+    if not (keys := _state_columns(heads, min(action, *q), level)):
         raise InputError(f"it needs columns named {', '.join(level.fields)} to say each line's state.")
-    keys, action, q = [heads.index(name) for name in names], heads.index("action"), [heads.index("q")]
     table: dict[str, dict[str, float]] = {}
     state_cells, last_state = itemgetter(*keys), None
     for row in body:

@@ -15,6 +15,9 @@ from tests.helpers import agent_on, level_of, rollouts, run, run_json
 TABLE = [[0.5, 1.5, 0, 0], [0.5, 2.5, 0, 0], [0, 0, 0, 0], [1.5, 0, 0, -1], [1.5, -9, 0, 0], [0, 0, 0, 0]]
 LINES = [",".join(map(str, row)) for row in TABLE]
 PLAIN = "\n".join(LINES) + "\n"
+BY_CELL_REVERSED = "".join(
+    ",".join(map(str, [*divmod(cell, 3), *row[::-1]])) + "\n" for cell, row in enumerate(TABLE)
+)
 
 
 def graded(text, name="q.csv", **options):
@@ -33,6 +36,11 @@ def graded(text, name="q.csv", **options):
         ",0,1,2,3\n" + "".join(f"{index},{line}\n" for index, line in enumerate(LINES)),
         "state,Left,Down,Right,Up\n"
         + "".join(f"{n},{','.join(map(str, row[::-1]))}\n" for n, row in enumerate(TABLE)),
+        "row,col,left,down,right,up\n" + BY_CELL_REVERSED,
+        "r,c,L,D,R,U\n" + BY_CELL_REVERSED,
+        "row,place,Q(left),action_down,Right (2),Q[up]\n" + BY_CELL_REVERSED,
+        "state,action,q_value\n"
+        + "".join(f"{cell},{a},{q}\n" for cell, row in enumerate(TABLE) for a, q in enumerate(row)),
         PLAIN.replace("-", "−"),
         json.dumps(TABLE),
         json.dumps({"states": [[str(part) for part in divmod(cell, 3)] for cell in range(6)], "q": TABLE}),
@@ -46,6 +54,18 @@ def test_one_table_in_many_notations(text):
         pytest.approx(-3),
         [],
     )
+
+
+def test_x_and_y_are_ambiguous():
+    with pytest.raises(mcterm.InputError, match="Name those columns row and column"):
+        graded("x,y,left,down,right,up\n" + BY_CELL_REVERSED)
+
+
+def test_an_export_from_another_discount_says_so():
+    run("train tiny --gamma 0.5 --save run.npz")
+    run("export run.npz q.json")
+    assert "add --gamma 0.5" in run("grade tiny q.json").stderr
+    assert "--gamma" not in run("grade tiny q.json --gamma 0.5").stderr
 
 
 def test_a_tie_is_split_and_the_score_of_argmax_is_told():
