@@ -63,7 +63,8 @@ def findings(appraisal: Appraisal) -> list[Finding]:
     if snapshot.episodes >= EPISODES_BEFORE_COUNTING:
         checks += [_no_reward, _cut_off]
     # While ε is still on its way down, a poor policy is part of the plan.
-    settled = snapshot.episodes >= max(EPISODES_BEFORE_JUDGING, snapshot.settings.epsilon.over)
+    schedule = snapshot.settings.epsilon
+    settled = snapshot.episodes >= max(EPISODES_BEFORE_JUDGING, schedule.since + schedule.over)
     if settled and not snapshot.settings.policy and appraisal.optimal and appraisal.greedy:
         checks += [_pit, _held_down, _untried, _unsettled, _loop] if _is_poor(appraisal) else [_pit]
     found = [finding for check in checks if (finding := check(appraisal))]

@@ -3,7 +3,6 @@
 import hashlib
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mcterm.learning import kernel, tables
-from mcterm.learning.defaults import resolve
+from mcterm.learning.defaults import changed, resolve
 from mcterm.learning.episode import Episode
 from mcterm.learning.history import BINS, History, Mark, halve
 from mcterm.learning.policies import best_of, fixed_policy, given_steps
@@ -122,7 +121,7 @@ class Agent:
 
     @property
     def stable_since(self) -> int | None:
-        """The episode in which a set of best actions last changed; None until Q first moves."""
+        """The episode in which best actions, or a setting, last changed; None until Q first moves."""
         return int(self.memory.clock["changed_at"][0]) or None
 
     def stable_for(self, episodes: int) -> bool:
@@ -132,6 +131,13 @@ class Agent:
     def epsilon(self) -> float:
         """ε for the next episode."""
         return self.settings.epsilon.at(self.episodes)
+
+    @epsilon.setter
+    def epsilon(self, value: float | str) -> None:
+        self.change(epsilon=value)
+
+    alpha = property(lambda self: self.settings.alpha, lambda self, value: self.change(alpha=value))
+    gamma = property(lambda self: self.settings.gamma, lambda self, value: self.change(gamma=value))
 
     @property
     def history(self) -> History:
@@ -228,7 +234,7 @@ class Agent:
 
     def change(self, **changes: Any) -> None:
         """Change settings from the next episode on."""
-        settings = changed(self.settings, changes)
+        settings = changed(self.level, self.settings, changes, self.episodes)
         labels = [
             f"{_SYMBOLS.get(name, name)} {value}"
             for name, value in settings.as_dict().items()
@@ -245,6 +251,8 @@ class Agent:
         self._fit_steps(settings.max_steps)
         if labels:
             self.marks.append(Mark(self.episodes, ", ".join(labels)))
+            if self.stable_since:  # that it held under the old settings says nothing of the new
+                self.memory.clock["changed_at"] = self.episodes
 
     def restart_averages(self) -> None:
         """Under 1/N, let the next return replace Q. Q and the visit counts stay."""
@@ -299,16 +307,3 @@ class Agent:
             max_steps=np.uint64(settings.max_steps),
             actions=np.uint64(len(self.level.actions)),
         )
-
-
-def changed(settings: Settings, changes: dict[str, Any]) -> Settings:
-    """The settings with changes that are possible in the middle of a run."""
-    asked = parse_all(changes)
-    for name in ("seed", "initial_q", "policy"):
-        if name in asked and asked[name] != getattr(settings, name):
-            raise SettingError(
-                name, "it is fixed once a run has begun. Start again from the level to change it."
-            )
-    result = replace(settings, **asked)
-    check_together(result, asked)
-    return result

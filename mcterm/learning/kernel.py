@@ -170,7 +170,7 @@ def play(
         if stable_for and clock["changed_at"] and episode - clock["changed_at"] >= stable_for:
             break
         rule.epsilon_now[0] = epsilon = epsilon_at(
-            rule.epsilon_start, rule.epsilon_end, rule.epsilon_over, episode
+            rule.epsilon_start, rule.epsilon_end, rule.epsilon_over, episode - rule.epsilon_since
         )
         explore_below = uint64(int64(epsilon * 2.0**32))
         episode += 1

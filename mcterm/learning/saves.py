@@ -47,6 +47,7 @@ class Meta(_Stamp):
     bin_shift: Annotated[int, msgspec.Meta(ge=0, le=50)]
     seconds: Annotated[float, msgspec.Meta(ge=0)]
     marks: list[tuple[Count, str]]
+    epsilon_since: Count = 0
 
 
 def save_agent(agent: Agent, path: PathLike) -> Path:
@@ -64,6 +65,7 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         bin_shift=int(clock["bin_shift"]),
         seconds=agent.seconds,
         marks=[(mark.episode, mark.label) for mark in agent.marks],
+        epsilon_since=agent.settings.epsilon.since,
     )
     arrays = {name: agent.estimates[name] for name in tables.ESTIMATE.names or ()}
     arrays |= {
@@ -164,6 +166,9 @@ def load_agent(path: PathLike) -> Agent:
         fixed = archive.array("policy", "b1", shape).view(np.uint8) != 0 if policy_name else None
         _require(fixed is None or (fixed & level.model.legal).any(axis=1).all(), "its policy has a gap")
         agent = Agent.restored(level, meta.settings | {"policy": policy_name}, fixed)
+        schedule = agent.settings.epsilon._replace(since=meta.epsilon_since)
+        _require(schedule.since <= meta.episodes, "its ε schedule begins in the future")
+        agent.settings = replace(agent.settings, epsilon=schedule)
 
         for name in tables.ESTIMATE.names or ():
             agent.estimates[name] = values = archive.array(name, tables.ESTIMATE[name], shape)

@@ -22,9 +22,10 @@ class Schedule(NamedTuple):
     start: float
     end: float
     over: float
+    since: int = 0  # the episodes that were done when the line began
 
     def at(self, episodes_done: int) -> float:
-        return epsilon_at(self.start, self.end, self.over, episodes_done)
+        return epsilon_at(self.start, self.end, self.over, max(episodes_done - self.since, 0))
 
     @property
     def typed(self) -> float | str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.defaults import level_tables, resolve
+from mcterm.learning.defaults import level_tables, overruled, resolve
 from mcterm.learning.settings import parse
 from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.worlds.level import Level
@@ -58,6 +58,11 @@ def open_run(source: str | Path, options: dict[str, Any]) -> tuple[Agent, int | 
             why = ", as the goal is too hard to find from the start" if chosen else ""
             agent.level.notes.append(
                 f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes."
+            )
+        for name in overruled(agent.level, agent.settings, given):
+            agent.level.notes.append(
+                f"{name} under [agent] gives way to the method's own. "
+                f"To use it, move it to [agent.{agent.settings.method}]."
             )
         return agent, episodes
     from mcterm.learning.saves import load_agent

@@ -75,6 +75,7 @@ class Rule(NamedTuple):
     epsilon_start: float
     epsilon_end: float
     epsilon_over: float
+    epsilon_since: int
     epsilon_now: Floats
     max_steps: Any
     actions: Any

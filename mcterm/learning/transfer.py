@@ -15,6 +15,7 @@ def carried_over(agent: Agent, level: Level) -> Agent:
     if fixed is not None and np.array_equal(agent.level.model.legal[old], fixed[new]):
         fixed[new] = agent.greedy[old]
     heir = Agent.restored(level, agent.settings.as_dict(), fixed)
+    heir.settings = agent.settings  # with the episode at which ε's schedule began
     both = agent.level.model.legal[old] & level.model.legal[new]
     heir.estimates[new] = np.where(both, agent.estimates[old], heir.estimates[new])
     heir.review_q()

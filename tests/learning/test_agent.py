@@ -3,6 +3,7 @@ import pytest
 
 import mcterm
 from mcterm.learning.settings import METHODS
+from mcterm.learning.transfer import carried_over
 from tests.helpers import agent_on, level_of
 
 LAYERED = """
@@ -36,6 +37,38 @@ def test_one_seed_gives_one_q_however_it_is_run(name, method):
 def test_epsilon_schedules(epsilon, expected):
     agent = agent_on("tiny", epsilon=epsilon)
     assert [agent.train(more).epsilon for more in (0, 2, 7)] == pytest.approx(expected)
+
+
+def test_a_schedule_given_later_begins_then_and_outlasts_saves_and_edits():
+    agent = agent_on("tiny").train(100)
+    agent.epsilon = "0.5:0.1:4"
+    agent.train(2).change(epsilon="0.5:0.1:4")
+    heirs = [agent, mcterm.load_agent(agent.save("run.npz")), carried_over(agent, agent.level)]
+    assert [heir.epsilon for heir in heirs] == pytest.approx([0.3] * 3)
+    assert agent.fresh().train(1).epsilon == pytest.approx(0.4)
+
+
+def test_the_learner_follows_a_schedule_given_later():
+    scheduled, fixed = (agent_on("cliff").train(100) for _ in range(2))
+    scheduled.epsilon, fixed.epsilon = "1:0:50", 1
+    assert scheduled.train(1).q.tolist() == fixed.train(1).q.tolist()
+
+
+def test_another_method_brings_only_the_defaults_that_differ():
+    agent = agent_on(level_of("S.G", LAYERED), max_steps=77).train(10)
+    agent.change(method="exploring-starts")
+    assert (agent.epsilon, agent.alpha, agent.settings.max_steps) == (0, 0.2, 77)
+    agent.change(method="sarsa")
+    assert (agent.epsilon, agent.alpha, agent.settings.max_steps) == (0.3, 0.5, 77)
+    agent.change(method="exploring-starts", epsilon=0.1)
+    assert agent.epsilon == 0.1
+
+
+def test_stability_is_counted_afresh_under_new_settings():
+    agent = agent_on(level_of("SG")).train(1000)
+    assert agent.train(until_stable=50).episodes == 1000
+    agent.gamma = 0.5
+    assert agent.train(until_stable=50).episodes >= 1050
 
 
 def test_where_settings_come_from():

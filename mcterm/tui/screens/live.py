@@ -183,7 +183,8 @@ class LiveScreen(Stage):
         after = self.session.trainer.snapshots[self.side].settings
         remark = " The averages start again." * (after.averages and after.gamma != before.gamma)
         remark += " That replaces ε's schedule." * bool(before.epsilon.over and not after.epsilon.over)
-        told = ", ".join(f"{name} {after.as_dict()[name]}" for name in changes)
+        was, now = before.as_dict(), after.as_dict()
+        told = ", ".join(f"{name} {now[name]}" for name in now if name in changes or now[name] != was[name])
         self.say(f"From the next episode: {told}.{remark}", "accent", 3)
 
     def action_view(self, way: int) -> None:
