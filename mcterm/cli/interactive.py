@@ -49,7 +49,7 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
     """Watch it learn."""
     from mcterm.learning.sources import open_run, require_board
 
-    varied = options.parse_vary(vary)
+    varied = options.parse_vary(vary, given)
     if any(len(values) != 2 for values in varied.values()):
         raise SettingError("vary", "two agents fit side by side: give two values. mcterm compare takes more.")
     agent, episodes = open_run(source, given | {name: values[0] for name, values in varied.items()})

@@ -63,14 +63,14 @@ vary_flag = click.option(
 )
 
 
-def parse_vary(typed: tuple[str, ...]) -> dict[str, list[str]]:
+def parse_vary(typed: tuple[str, ...], flags: dict[str, Any]) -> dict[str, list[str]]:
     vary: dict[str, list[str]] = {}
     for text in typed:
         name, _, values = text.partition("=")
         name = name.strip().lstrip("-").replace("-", "_").lower()
         if name not in _SETTINGS:
             raise SettingError("vary", f"{name} is not a setting. {nearest(name, _SETTINGS)}")
-        if name in vary or not values:
+        if name in vary or flags.get(name) is not None or not values:
             raise SettingError("vary", f"give {name} once, with its values: {name}=A,B")
         vary[name] = [value.strip() for value in values.split(",")]
     return vary

@@ -112,9 +112,9 @@ def export(save: str, path: str, force: bool, exact: bool) -> None:
     from mcterm.learning.saves import load_agent
     from mcterm.reports.export import is_export, q_csv, run_record, to_json
 
-    target = as_path(path)
-    check_target(target, force, is_export, ".csv", ".json", ".png", ".svg")
-    agent, suffix = load_agent(save), target.suffix.lower()
+    agent, target = load_agent(save), as_path(path)
+    check_target(target, force, lambda old: is_export(old, agent.level), ".csv", ".json", ".png", ".svg")
+    suffix = target.suffix.lower()
     if suffix == ".csv":
         data = q_csv(agent)
     elif suffix == ".json":
@@ -162,7 +162,9 @@ def compare(
     loaded = load_level(level, **options.take_map_flags(given))
     note(*loaded.notes)
     with progress_bar("runs") as progress:
-        comparison = comparing.compare(loaded, vary=options.parse_vary(vary), progress=progress, **given)
+        comparison = comparing.compare(
+            loaded, vary=options.parse_vary(vary, given), progress=progress, **given
+        )
     seeds = [run["seed"] for run in comparison.runs]
     note(f"Seeds {seeds[0]} to {seeds[-1]}.")
     if as_json:

@@ -47,11 +47,15 @@ def run_and_keep(
                 agent.train(total, until_stable, step)
         except (KeyboardInterrupt, OSError):  # OSError: the bar's terminal has gone
             kept = _save(agent, source, target) if target else keep_unsaved(agent)
-            resume = f"mcterm train {shlex.quote(str(kept))}"
+            path, left = shlex.quote(str(kept)), first + total - agent.episodes
+            resume = f"mcterm train {path} --episodes {left} --save {path}"
+            resume += f" --until-stable {until_stable}" if until_stable else ""
             note(f"Stopped after {agent.episodes:,} episodes. Resume with: {resume}")
             sys.exit(1)
         if target:
             note(f"Saved {_save(agent, source, target)}")
+        elif first:
+            note(f"{source} is left as it was. Add --save to keep what is learned.")
     finally:
         for number, handler in zip(signals, earlier, strict=True):
             signal.signal(number, handler)

@@ -10,7 +10,7 @@ import msgspec
 
 from mcterm.analysis.appraisal import Appraisal, summary
 from mcterm.learning.agent import Agent
-from mcterm.worlds.level import FOG
+from mcterm.worlds.level import FOG, Level
 
 if TYPE_CHECKING:
     from mcterm.analysis.compare import Comparison
@@ -76,17 +76,18 @@ def _as_text(text: str) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
-def is_export(path: Path) -> bool:
-    """Whether mcterm wrote this file."""
+def is_export(path: Path, level: Level | None = None) -> bool:
+    """Whether mcterm wrote this file as a figure, or as a Q table of `level` or else a comparison."""
     try:
         with path.open("rb") as file:
-            opening = file.read(2048).decode("latin-1")
+            opening = file.read(2048)
+            first_line = opening.partition(b"\n")[0].decode("latin-1")
+            if FIGURE_CREATOR.encode() in opening:
+                return True
+            if level is None:
+                return first_line == ",".join(_CURVE_HEADS)
+            if first_line == ",".join([*level.fields, *_Q_HEADS]):
+                return opening.count(b"\n") + sum(1 for _ in file) == 1 + level.model.legal.size
     except OSError:
         return False
-    first_line = opening.partition("\n")[0]
-    is_table = first_line.endswith(",".join(_Q_HEADS)) or first_line == ",".join(_CURVE_HEADS)
-    return (
-        is_table
-        or FIGURE_CREATOR in opening
-        or (opening.startswith('{"level":') and '"truncated":' in opening)
-    )
+    return opening.startswith(to_json({"level": level.name, "settings": {}}).removesuffix(b"}}\n"))

@@ -16,6 +16,8 @@ _OPEN_FILES = Path("/proc/self/fd")
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"Expected a file's path, not {path!r}.")
+    if str(path).endswith(("/", os.sep)):  # Path would drop the slash, and name a file after the folder
+        raise InputError(f"{path}: this is a folder. Give a file's name.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on a name like ~notes)
 
 

@@ -91,6 +91,8 @@ def test_compare_says_how_lost_runs_are_counted():
         ("compare cliff --vary alfa=1", "Did you mean alpha?"),
         ("play cliff", "mcterm train cliff"),
         ("", "needs a terminal"),
+        ("train tiny --save folder/", "this is a folder"),
+        ("compare tiny --alpha 0.5 --vary alpha=0.1,0.2", "give alpha once"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(line, said):
@@ -108,6 +110,19 @@ def test_an_unrelated_file_is_not_replaced_unasked(line):
     assert run(line + " --force").exit_code == 0
 
 
+@pytest.mark.parametrize("path", ["q.csv", "q.json"])
+def test_an_export_replaces_only_one_of_the_same_level(path):
+    agent_on("tiny").save("tiny.npz")
+    agent_on("cliff").save("cliff.npz")
+    assert [run(f"export {name}.npz {path}").exit_code for name in ("tiny", "tiny", "cliff")] == [0, 0, 2]
+
+
+def test_a_level_is_told_when_its_method_overrides_its_setting():
+    Path("own.txt").write_text('[agent]\nmethod = "exploring-starts"\nepsilon = 0.2\n---\nSG')
+    assert "move it to [agent.exploring-starts]" in run("train own.txt").stderr
+    assert "move it" not in run("train cliff --method exploring-starts").stderr
+
+
 def test_a_run_that_cannot_be_saved_is_kept():
     Path("blocked").write_text("")
     result = run("train tiny --save blocked/run.npz")
@@ -121,8 +136,8 @@ def test_ctrl_c_saves_what_was_learned():
     child.expect("episodes")
     time.sleep(0.2)
     child.kill(signal.SIGINT)
-    child.expect("Resume with: mcterm train run.npz")
-    assert mcterm.load_agent("run.npz").episodes > 0
+    child.expect(r"Resume with: mcterm train run.npz --episodes (\d+) --save run.npz")
+    assert 0 < mcterm.load_agent("run.npz").episodes == 10**12 - int(child.match[1])
 
 
 def test_output_piped_to_a_reader_that_leaves():
