@@ -26,24 +26,26 @@ def train_opponents(
     budget = max(agent.settings.episodes, 1)
     looks = int(np.clip(_STATES_LOOKED_AT // agent.level.model.state_count, 3, 60))
     stages = []
-    for stop in np.geomspace(min(_FIRST_LOOK, budget), budget, looks).round().astype(int).tolist():
+    for stop in (0, *np.geomspace(min(_FIRST_LOOK, budget), budget, looks).round().astype(int).tolist()):
         snapshot = Snapshot.of(agent.train(stop - agent.episodes, progress=progress)).frozen()
         greedy = appraiser.scores(snapshot).greedy
         stages.append(
             Opponent(snapshot, greedy.value if greedy else -np.inf, not greedy or len(greedy.loop) > 0)
         )
-    return dict(zip(DIFFICULTIES, _spread(stages), strict=True))
+    return dict(zip(DIFFICULTIES, _spread(stages[0], stages[1:]), strict=True))
 
 
-def _spread(stages: list[Opponent]) -> tuple[Opponent, Opponent, Opponent]:
-    """Three stages, each later and better than the one before where the run allows it."""
+def _spread(untrained: Opponent, stages: list[Opponent]) -> tuple[Opponent, Opponent, Opponent]:
+    """Three stages, each better than the one before where the run allows it."""
     records: list[Opponent] = []
     for stage in stages:
         if not stage.loops and (not records or stage.value > records[-1].value + 1e-9 * abs(stage.value)):
             records.append(stage)
-    if not records or np.isclose(stages[-1].value, records[-1].value, atol=0):
-        records[-1:] = stages[-1:]  # as good as the best, and its Q values make better hints
+    hard = stages[-1]  # if it is as good as the best, its Q values make better hints
+    if records and not np.isclose(hard.value, records[-1].value, atol=0):
+        hard = records[-1]
     if len(records) >= 3:
-        return records[len(records) // 5], records[len(records) // 2], records[-1]
-    weaker = [stage for stage in stages if stage.snapshot.episodes < records[0].snapshot.episodes] or records
-    return weaker[0], records[0] if len(records) == 2 else weaker[len(weaker) * 2 // 3], records[-1]
+        return records[len(records) // 5], records[len(records) // 2], hard
+    # One that wanders at random is more of a rival than one that is stuck in a loop.
+    easy, medium = sorted([untrained, (records or stages)[0]], key=lambda stage: stage.value)
+    return easy, medium, hard

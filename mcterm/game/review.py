@@ -19,10 +19,7 @@ class Lapse(NamedTuple):
 
 class Review(NamedTuple):
     lapses: list[Lapse]  # costliest first
-
-    @property
-    def cost(self) -> float:
-        return sum(lapse.cost * lapse.times for lapse in self.lapses)
+    cost: float  # in all, discounted to the start as the return is
 
 
 def review(moves: list[Move], optimal: Solution) -> Review:
@@ -33,7 +30,9 @@ def review(moves: list[Move], optimal: Solution) -> Review:
         for (state, action), times in Counter(choices).items()
         if (cost := optimal.cost(state, action))
     ]
-    return Review(sorted(lapses, key=lambda lapse: -lapse.cost))
+    costs = {(lapse.state, lapse.action): lapse.cost for lapse in lapses}
+    total = sum(optimal.gamma**t * costs[choice] for t, choice in enumerate(choices) if choice in costs)
+    return Review(sorted(lapses, key=lambda lapse: -lapse.cost), total)
 
 
 def accuracies(match: Match, optimal: Solution | None) -> list[float | None]:

@@ -47,6 +47,14 @@ def test_optimal_play_is_charged_nothing(name, seed):
     assert accuracies(match, optimal)[0] == 1
 
 
+def test_the_reviews_total_is_the_return_that_was_lost():
+    level = level_of("S.G", "[agent]\ngamma = 0.5")
+    race = match_on(level).round
+    for action in (UP, RIGHT, UP, RIGHT):
+        race.move(action)
+    assert review(race.you.moves, mcterm.solve(level)).cost == pytest.approx(0.25 + 0.125)
+
+
 def test_the_cost_of_a_bad_hit():
     level = mcterm.load_level("blackjack", start=(20, 6, 0))
     optimal, deal = mcterm.solve(level), match_on(level).round
@@ -102,14 +110,13 @@ def test_an_illegal_acceleration_is_refused():
     assert not race.you.moves
 
 
-@pytest.mark.parametrize("name", ["blackjack", "lake", "cliff", "big-maze"])
+@pytest.mark.parametrize("name", ["blackjack", "lake", "cliff", "big-maze", "fog"])
 def test_opponents_are_real_stages_in_order(name):
     agent = agent_on(name)
     easy, medium, hard = train_opponents(
         agent, Appraiser(ask_here(agent.level.model)), lambda _: None
     ).values()
-    assert easy.value <= medium.value <= hard.value
-    assert easy.value < hard.value
+    assert -np.inf < easy.value < medium.value <= hard.value
     assert easy.snapshot.episodes <= medium.snapshot.episodes < hard.snapshot.episodes
     assert medium.value == pytest.approx(
         mcterm.evaluate(agent_on(name).train(medium.snapshot.episodes)).value

@@ -17,7 +17,7 @@ from mcterm.tui import layout
 from mcterm.tui.screens.stage import HELP_AND_QUIT, Stage, key
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.widgets.panel import Panel
-from mcterm.tui.widgets.preview import Preview
+from mcterm.tui.widgets.preview import Preview, tallest
 
 
 def match_screen(
@@ -76,7 +76,8 @@ class OpponentScreen(Stage):
 
     def place_panels(self, width: int, height: int) -> layout.Places:
         places, body = layout.frame(width, height, dials=False)
-        return places | layout.down(body.shrink((1, 1, 0, 1)), ("preview", 0), ("menu", 6), gap=1)
+        high = max(min(body.height - 8, tallest(self._agent.level)), 1)
+        return places | layout.down(body.shrink((1, 1, 0, 1)), ("preview", high), ("menu", 6), gap=1)
 
     def draw(self) -> None:
         level = self._agent.level

@@ -40,7 +40,8 @@ class ReviewPanel(Panel):
         names = [name if level.kind == "blackjack" else GLYPHS.get(name, name) for name in level.actions]
         for who, side, style in (("● You", played.you, "accent"), ("◆ The agent", played.rival, "explore")):
             found = review(side.moves, optimal)
-            verdict = f" lost {number(found.cost, 3)} by mistakes" if found.lapses else " made no mistake"
+            how = ", discounted" if optimal.gamma < 1 else " by mistakes"
+            verdict = f" lost {number(found.cost, 3)}{how}" if found.lapses else " made no mistake"
             lines.append([palette(who, style, True), palette(verdict, "text" if found.lapses else "good")])
             for lapse in found.lapses:
                 place = level.state_name(int(level.model.rows[lapse.state]))
