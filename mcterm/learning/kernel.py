@@ -77,6 +77,8 @@ def move_towards(
 ) -> bool:
     """Count a visit, move Q towards the target, and improve the policy."""
     estimate = memory.estimates[step["pair"]]
+    if rule.traced:
+        trace[t]["weight_before"], trace[t]["variance_before"] = estimate["weight"], estimate["variance"]
     estimate["visits"] += 1
     if rule.update == WEIGHTED:
         estimate["weight"] = (1 - rule.alpha) * estimate["weight"] + weight  # a constant α fades old weight
@@ -94,8 +96,8 @@ def move_towards(
     memory.best[row] = best = best_actions(memory.estimates, row * rule.actions, rule.actions)
     if rule.traced:
         record = trace[t]
-        record["applied"] = True
-        record["target"], record["size"], record["weight"] = target, size, estimate["weight"]
+        record["applied"], record["target"], record["size"] = True, target, size
+        record["weight_after"], record["variance_after"] = estimate["weight"], estimate["variance"]
         record["before"], record["after"], record["visits"] = before, estimate["q"], estimate["visits"]
         record["best_before"], record["best_after"] = was_best, best
     return bool(best != was_best)

@@ -94,9 +94,9 @@ def _update(episode: Episode, t: int, in_full: bool) -> list[list[tuple[str, str
         tail.append((f"{episode.usable} of {plural(len(episode), 'step')} usable", "accent"))
     if not in_full:
         return [[*head, (f"Q {before} → {after}", "good"), *tail]]
-    size = f"1/{update['weight']:,.0f}" if settings.averages else number(update["size"])
+    size = f"1/{update['weight_after']:,.0f}" if settings.averages else number(update["size"])
     if settings.update == WEIGHTED:
-        size = f"{number(update['ratio'])}/{number(update['weight'])}"
+        size = f"{number(update['ratio'])}/{number(update['weight_after'])}"
     target = number(update["target"])
     if settings.update == ORDINARY:
         target = f"{number(update['ratio'])} × {number(episode.returns[t])}"

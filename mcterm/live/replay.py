@@ -101,6 +101,8 @@ class Replay:
         estimates = self._copy.estimates.reshape(-1)
         estimates["q"][steps["pair"]] = updates[side]
         estimates["visits"][steps["pair"]] = updates["visits"] - (not forwards)
+        for name in ("weight", "variance"):
+            estimates[name][steps["pair"]] = updates[f"{name}_{side}"]
         if not self.episode.settings.policy:
             self._copy.policy[steps["row"]] = updates[f"best_{side}"]
 

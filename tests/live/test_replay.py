@@ -14,7 +14,7 @@ from tests.helpers import agent_on, level_of
 
 
 def tables(snapshot):
-    return snapshot.estimates["q"].tolist(), snapshot.estimates["visits"].tolist(), snapshot.policy.tolist()
+    return snapshot.estimates.tolist(), snapshot.policy.tolist()
 
 
 def replay_of(actions, level="SG", **settings):
