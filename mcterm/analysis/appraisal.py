@@ -53,10 +53,13 @@ class Appraisal:
         )
 
 
+def aimed_values(snapshot: Snapshot, target: Solution, rows: Ints) -> Floats:
+    """The exact figure of the same kind as `snapshot.values`."""
+    return target.v[rows] if snapshot.settings.policy else row_max(target.q[rows])
+
+
 def value_errors(snapshot: Snapshot, target: Solution, rows: Ints) -> Floats:
-    """`snapshot.values` less the exact figure of the same kind."""
-    exact = target.v[rows] if snapshot.settings.policy else row_max(target.q[rows])
-    return snapshot.values(rows) - exact
+    return snapshot.values(rows) - aimed_values(snapshot, target, rows)
 
 
 def ask_here(model: Model) -> Ask:

@@ -12,8 +12,6 @@ from mcterm.support.files import newest_first, unsaved_folder
 from mcterm.worlds.bundled import BUNDLED, bundled_header, bundled_path
 from mcterm.worlds.level import Level
 
-_UNSAVED_LISTED = 5
-
 
 class Entry(NamedTuple):
     label: str
@@ -37,7 +35,7 @@ def entries() -> dict[str, list[Entry]]:
         bundled_path("cliff").parent
     ):  # in a checkout, those are the bundled ones
         own = [path for path in own if path.stem not in BUNDLED or path.suffix != ".txt"]
-    unsaved = newest_first(unsaved_folder(), ".npz")[:_UNSAVED_LISTED]
+    unsaved = newest_first(unsaved_folder(), ".npz")
     return {
         "levels, easy to hard": [Entry(bundled_header(name)["name"], name) for name in BUNDLED],
         "in levels/": [Entry(path.name, str(path)) for path in own],

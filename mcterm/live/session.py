@@ -1,6 +1,7 @@
 """A run being watched: one agent, or two side by side. The screen reads it and tells it what was pressed."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from mcterm.learning.agent import Agent
@@ -22,6 +23,7 @@ class Session:
         self.replays: list[Replay] = []
         self.paused = self.turbo = False
         self.news = ""  # why it paused itself
+        self.level_path: Path | None = None  # where the editor last saved its level
         first, budget = agents[0].episodes, agents[0].settings.episodes
         self._until_stable = until_stable or 0
         self._stop = limits.EPISODES

@@ -165,6 +165,8 @@ def _faces(picture: Picture, cells: Ints, shown: Cells, zoom: Zoom, palette: Pal
     glyphs = [arrows(actions, mask, room) if mask else nothing for mask in shown.mask.tolist()]
     shades = np.where(shown.shade < 0, -1 - sum(np.divmod(cells, terrain.width)) % 2, shown.shade).tolist()
     if detail < 2:
+        if shown.better is not None:  # with no room for the cost, colour would be the only signal
+            tags = ["≠" if better else tag for better, tag in zip(shown.better.tolist(), tags, strict=True)]
         return [Face(grounds[s], g, tag=t, faint=s < 0) for s, g, t in zip(shades, glyphs, tags, strict=True)]
 
     compass_order = [actions.index(name) for name in _SOLID] if detail == 5 and len(actions) == 4 else []

@@ -61,10 +61,12 @@ def draw_charts(
         letter = arrows(("stick", "hit"), masks[row], 1) if masks[row] else "·"
         value, mark, count = values[row], marks.get(row), tally(counts[row]) if counts[row] else ""
         amount = "" if isnan(value) or (picture.view == "mistakes" and not value) else fitted(value, 4)
-        lead = "▸" if row == selected else "!" * bool(amount and picture.view == "mistakes")
+        lead = "▸" if row == selected else "≠" * bool(amount and picture.view == "mistakes")
         ground = mark.colour if mark else BLACK if row == selected else grounds[shades[row]]
         ink = blend(ink_on(ground), ground, 0.45 * (shades[row] < 0 and not mark))
         style, quiet = paint(ink, ground, letter == "S"), paint(blend(ink, ground, 0.35), ground)
+        if width == 1:
+            return [[Segment(mark.glyph if mark else lead or letter, style)]]
         head = Segment(((mark.glyph if mark else lead) + letter).rjust(2), style)
         figure = count if picture.view == "visits" else amount
         if zoom.height == 1:
@@ -76,7 +78,8 @@ def draw_charts(
 
     def chart(soft: bool) -> list[Line]:
         heads = "".join(
-            (label if width > 2 or label != "10" else "T").rjust(2).ljust(width) for label in DEALER_LABELS
+            (label if width > 2 or label != "10" else "T").rjust(min(width, 2)).ljust(width)
+            for label in DEALER_LABELS
         )
         lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
         for total in totals_of(soft):

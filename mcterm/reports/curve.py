@@ -39,7 +39,7 @@ def draw_curve(
     marks: Sequence[tuple[int, str]] = (),
     logarithmic: bool = False,
 ) -> list[Line]:
-    """A plot of `height` lines, the last being the episode axis. −∞ lies on the floor."""
+    """A plot of `height` lines, the last being the episode axis. −∞ has the floor to itself."""
     columns, rows = width - _AXIS, height - 1
     drawn = [line for line in series if len(line.x)]
     references = [reference for reference in references if np.isfinite(reference.value)]
@@ -51,7 +51,7 @@ def draw_curve(
     def along(x: Any) -> Any:
         return np.log(x) / np.log(max(last, 2)) if logarithmic else x / max(last, 1)
 
-    axis = _Axis(np.concatenate([line.y for line in drawn]), [r.value for r in references], logarithmic)
+    axis = _Axis(np.concatenate([line.y for line in drawn]), [r.value for r in references], logarithmic, rows)
 
     glyphs = np.full((rows, columns), " ")
     inks = np.full((rows, columns), palette.faint_ink, dtype=object)
@@ -64,68 +64,83 @@ def draw_curve(
             label[0],
         )
     for reference in references:
-        row = axis.place(np.array([reference.value]), 4 * rows)[0]
+        row = axis.place(np.array([reference.value]))[0]
         glyphs[row // 4], inks[row // 4] = chr(0x2800 + _DOT_BITS[row % 4, 0]), reference.colour
     for line in drawn:
         if line.low is not None and line.high is not None:
             shade = blend(line.colour, palette.ground or "#808080", 0.55)
             for edge in (line.low, line.high):
-                _plot(glyphs, inks, along(line.x), axis.place(edge, 4 * rows), shade, dotted=True)
+                _plot(glyphs, inks, along(line.x), axis.place(edge), shade, dotted=True)
     for line in drawn:
-        _plot(glyphs, inks, along(line.x), axis.place(line.y, 4 * rows), line.colour)
+        _plot(glyphs, inks, along(line.x), axis.place(line.y), line.colour)
     for index, line in enumerate(line for line in drawn if line.tag):
         point = max(0, len(line.x) - 2 - 3 * index)
         column = min(int(along(line.x[point]) * columns), columns - 1)
-        row = axis.place(line.y, 4 * rows)[point] // 4
+        row = axis.place(line.y)[point] // 4
         glyphs[row, column], inks[row, column] = line.tag[-1], line.colour
 
-    lines = []
+    lines, ticks = [], axis.ticks()
     for row in range(rows):
-        labelled = row in (0, rows - 1) or (rows > 6 and row == rows // 2)
-        value = axis.value_at(0 if not row else 1 if row == rows - 1 else (row + 0.5) / rows)
-        label = (
-            f"{value:.0e}".replace("e-0", "e-") if logarithmic and value < 0.01 else fitted(value, _AXIS - 1)
-        )
         runs = groupby(zip(inks[row], glyphs[row].tolist(), strict=True), key=lambda pair: pair[0])
         plotted = [
             Segment("".join(glyph for _, glyph in run), paint(ink, palette.ground)) for ink, run in runs
         ]
         lines.append(
             [
-                palette((label if labelled else "").rjust(_AXIS - 1), "faint"),
-                palette("┤" if labelled else "│", "rule"),
+                palette(ticks.get(row, "").rjust(_AXIS - 1), "faint"),
+                palette("┤" if row in ticks else "│", "rule"),
                 *plotted,
             ]
         )
-    return [*lines, [palette(" " * _AXIS + "".join(footer), "faint")]]
+    return [*lines, [palette(("↕log" * bool(axis.knee)).center(_AXIS) + "".join(footer), "faint")]]
 
 
 class _Axis:
     """Linear, unless the values span so much that the early ones would flatten the rest."""
 
-    def __init__(self, values: Floats, references: list[float], logarithmic: bool) -> None:
+    def __init__(self, values: Floats, references: list[float], logarithmic: bool, rows: int) -> None:
         finite = np.append(values[np.isfinite(values) & (values > 0 if logarithmic else True)], references)
         low, high = (finite.min(), finite.max()) if len(finite) else (1.0, 1.0)
         typical = float(np.median(np.abs(finite))) if len(finite) else 0.0
-        self.logarithmic = logarithmic
-        self.knee = typical if typical and high - low > 8 * typical else 0.0
+        self.logarithmic, self.rows = logarithmic, rows
+        self.has_floor, self.has_numbers = bool(np.isneginf(values).any()), bool(len(finite))
+        self.finite_rows = max(rows - self.has_floor, 1)
+        self.knee = typical if typical and high - low > 8 * typical and not logarithmic else 0.0
         self.top, self.bottom = self._bend(high), self._bend(low)
-        if self.top == self.bottom:
-            self.top, self.bottom = self.top + 1, self.bottom - 1
+        self.flat = self.top == self.bottom
+        if self.flat:
+            self.top, self.bottom = self.top + (not self.has_floor), self.bottom - 1
 
     def _bend(self, value: Any) -> Any:
         if self.logarithmic:
             return np.log(np.maximum(value, 1e-300))
         return np.arcsinh(value / self.knee) if self.knee else value
 
-    def place(self, values: Floats, dots: int) -> Ints:
+    def place(self, values: Floats) -> Ints:
+        """In dots from the top."""
         share = (self.top - self._bend(values)) / (self.top - self.bottom)
-        places: Ints = (np.nan_to_num(share, nan=1).clip(0, 1) * (dots - 1)).round().astype(np.int64)
+        dots = np.nan_to_num(share, nan=1).clip(0, 1) * (4 * self.finite_rows - 1)
+        places: Ints = np.where(np.isneginf(values), 4 * self.rows - 1, dots.round()).astype(np.int64)
         return places
 
-    def value_at(self, share: float) -> float:
+    def ticks(self) -> dict[int, str]:
+        """Labels by row, all different."""
+        rows, shares = self.finite_rows, {0: 0.0} if self.has_numbers else {}
+        if shares and not (self.flat and self.has_floor):
+            shares.setdefault(rows - 1, 1.0)
+            if rows > 6:
+                shares[rows // 2] = (rows // 2 + 0.5) / rows
+        ticks: dict[int, str] = {}
+        for row, share in shares.items():
+            if (label := self._label(share)) not in ticks.values():
+                ticks[row] = label
+        return ticks | {self.rows - 1: "−∞"} if self.has_floor else ticks
+
+    def _label(self, share: float) -> str:
         bent = self.top + share * (self.bottom - self.top)
-        return float(np.exp(bent) if self.logarithmic else np.sinh(bent) * self.knee if self.knee else bent)
+        value = float(np.exp(bent) if self.logarithmic else np.sinh(bent) * self.knee if self.knee else bent)
+        tiny = self.logarithmic and value < 0.01
+        return f"{value:.0e}".replace("e-0", "e-") if tiny else fitted(value, _AXIS - 1)
 
 
 def _plot(glyphs: Ints, inks: Ints, along: Floats, heights: Ints, colour: str, dotted: bool = False) -> None:

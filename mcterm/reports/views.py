@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from mcterm.analysis.appraisal import value_errors
+from mcterm.analysis.appraisal import aimed_values, value_errors
 from mcterm.analysis.grade import mistake_costs
 from mcterm.analysis.solution import Solution
 from mcterm.learning.snapshot import Snapshot
@@ -23,7 +23,7 @@ MEANINGS = {
     "optimal": "the exact values of the best policy.",
     "target": "the exact values that Q is heading for, exploring included.",
     "error": "the estimate less its exact target.",
-    "mistakes": "what each greedy action gives up; ≠ shows the better one.",
+    "mistakes": "what each greedy action gives up; ≠ where another is better.",
 }
 VIEWS = tuple(MEANINGS)
 GLYPHS = {"up": "↑", "right": "→", "down": "↓", "left": "←", "up-right": "↗", "down-right": "↘"}
@@ -90,7 +90,10 @@ class Picture:
         if not self.ready:
             return Cells(value * np.nan, np.full(len(rows), -1), mask, q, visits, None, Scale(0, 0, VALUES))
         if exact and self.view in ("optimal", "target"):
-            value, q, mask = exact.v[rows], exact.q[rows], to_masks(exact.greedy[rows])
+            value = (
+                aimed_values(snapshot, exact, rows) if snapshot and self.view == "target" else exact.v[rows]
+            )
+            q, mask = exact.q[rows], to_masks(exact.greedy[rows])
         elif exact and snapshot and self.view == "error":
             with np.errstate(invalid="ignore"):
                 value = np.where(np.isnan(value), np.nan, value_errors(snapshot, exact, rows))

@@ -43,9 +43,9 @@ def fitted(value: float, width: int) -> str:
     for scale, suffix in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
         for decimals in range(2 if size / scale >= 1 else 3 + (width > 5 and size < 0.1), -1, -1):
             text = f"{size / scale:.{decimals}f}".removeprefix("0" if decimals else "") + suffix
-            if len(text) <= room:
+            if len(text) <= room and (not suffix or text.strip("0.") != suffix):
                 return sign + text
-    return sign + "big"
+    return sign + ("big" if room > 2 else "…")
 
 
 def short(value: float, width: int) -> str:

@@ -67,6 +67,25 @@ def test_any_curve_fills_its_box(values, width, height):
     assert [width_of(line) for line in lines] == [width] * height
 
 
+def test_minus_infinity_is_not_drawn_as_a_number():
+    series = Series(np.arange(1, 4), np.array([-np.inf, -17, -13]), GOLD)
+    labels = [line[0].text.strip() for line in draw_curve([series], 30, 5, DARK)[:-1]]
+    assert labels == ["−13.0", "", "−17.0", "−∞"]
+
+
+def test_a_large_number_never_shrinks_to_zero():
+    assert [fitted(-285, width) for width in (3, 4)] == ["−…", "−285"]
+
+
+def test_the_error_view_is_the_values_less_the_target():
+    found = appraise(agent_on("cliff", epsilon=0.3).train(3000))
+    values, target, error = (
+        Picture(found.snapshot.level, view, found.snapshot, found.target).cells(np.arange(37)).value
+        for view in ("values", "target", "error")
+    )
+    assert error == pytest.approx(values - target)
+
+
 def test_csv_is_tidy():
     agent = agent_on(level_of("SG"), alpha="1/n")
     agent.learn([((0, 0), "right", -1.0)])

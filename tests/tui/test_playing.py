@@ -66,6 +66,7 @@ async def test_build_train_and_save_a_level():
         await screen.press("S")
         await screen.answer("levels/mine")
         await screen.until("Saved levels/mine.txt")
+        assert screen.stage.session.level_path == Path("levels/mine.txt")
         await screen.press("enter")
         await screen.until(lambda: screen.agent.episodes)
         assert screen.agent.level.plan.rows == ("..G", "S#.")

@@ -10,7 +10,8 @@ from mcterm.analysis.appraisal import Appraisal
 from mcterm.learning.agent import Agent
 from mcterm.live.session import Session
 from mcterm.live.trail import chart_marks
-from mcterm.reports.chart import draw_charts, side_by_side
+from mcterm.reports.cell import Zoom
+from mcterm.reports.chart import chart_size, draw_charts, side_by_side
 from mcterm.reports.palette import Line
 from mcterm.support.text import fitted
 from mcterm.tui import layout
@@ -23,6 +24,11 @@ from mcterm.tui.widgets.panel import Panel
 
 _INKS = ("accent", "gold")
 _SHOWN_ELSEWHERE = ("method", "epsilon", "gamma", "alpha", "episodes", "sampling")
+
+
+def _chart_zoom(room: Region) -> Zoom:
+    zoom = layout.chart_zoom(*room.size)
+    return zoom if 2 * chart_size(False, zoom)[0] < room.width else Zoom(1, 1)
 
 
 class DuelScreen(LiveScreen):
@@ -61,6 +67,10 @@ class DuelScreen(LiveScreen):
         ):
             parts = [(f"head{side}", 1), (f"board{side}", high), (f"score{side}", 1), (f"curve{side}", 0)]
             places |= layout.down(half, *parts)
+            if not level.board and places[f"curve{side}"].height < 4:  # the room under the shorter chart
+                board = places[f"board{side}"]
+                wide, soft_high = chart_size(True, _chart_zoom(board))
+                places[f"curve{side}"] = board.shrink((soft_high, 1, 0, wide + 1))
         return places
 
     def draw(self) -> None:
@@ -94,7 +104,7 @@ class DuelScreen(LiveScreen):
         picture, board, replay = self.picture(appraisal), self.boards[side], self.replay(side)
         if picture.level.board:
             return picture.legend(board.show(picture, *self.overlay(picture, side)), self.palette)
-        zoom = layout.chart_zoom(*board.box.size)
+        zoom = _chart_zoom(board.box)
         hard, soft, scale = draw_charts(picture, zoom, self.palette, chart_marks(replay) if replay else {})
         board.put(side_by_side(hard, soft, self.palette))
         return picture.legend(scale, self.palette)

@@ -117,9 +117,11 @@ The agent keeps the Q values of every cell that it can still stand in."""
     def action_save(self) -> None:
         def write(path: Path) -> None:
             self.draft.save(path)
+            self.session.level_path = path
             self.say(f"Saved {path}")
 
-        self.ask("Save the level as:", f"levels/{slug(self.draft.level.name)}.txt", careful(".txt", write))
+        offered = self.session.level_path or f"levels/{slug(self.draft.level.name)}.txt"
+        self.ask("Save the level as:", str(offered), careful(".txt", write))
 
     async def action_done(self) -> None:
         self.session.pause(False)

@@ -1,5 +1,6 @@
 """The front door: bundled levels, the user's own, and saves."""
 
+import shlex
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -77,9 +78,10 @@ folder where mcterm was started. ★ marks a level where you have won."""
         lines += [
             [palette(line, "bad" if found.problem else "text")] for line in text[: 4 if found.problem else 2]
         ]
-        best = self._best.get(found.fingerprint)
-        lines += [[palette(f"Your best: {best}", "gold")]] * bool(best)
-        return [*lines, [palette(f"mcterm play {printable(entry.source)}", "faint")]]
+        if best := self._best.get(found.fingerprint):
+            lines += [[palette(line, "gold")] for line in wrapped(f"Your best: {best}", width)]
+        command = f"mcterm play {printable(shlex.quote(entry.source))}"
+        return lines + [[palette(command, "faint")]] * (len(command) <= width)  # half of one is no use
 
     def _read_next(self) -> None:
         """One file at a time: the chosen one, and then the others in sight."""

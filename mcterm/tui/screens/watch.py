@@ -32,6 +32,8 @@ from mcterm.tui.widgets.panel import Panel, clipped
 from mcterm.worlds.blackjack import SEEN
 from mcterm.worlds.level import Level
 
+_STARTS_ANYWHERE = "Exploring starts: episodes begin anywhere, so that every action gets tried."
+
 
 class WatchScreen(LiveScreen):
     ABOUT = """\
@@ -188,7 +190,9 @@ On a racetrack the car shows its speed: up, then across."""
             text = clipped(f" ▲ {finding.message}", self.notes.box.width - len(offer) - 4)
             advice = [[palette(text, "explore"), palette("  f", "gold", True), palette(offer, "gold")]]
         elif not advice and not (room < 3 and replay and replay.updating is not None and studying):
-            about = self.level.plan.about if appraisal.snapshot.episodes < 3 else ""
+            anywhere = appraisal.snapshot.settings.method == "exploring-starts"
+            about = _STARTS_ANYWHERE if anywhere else self.level.plan.about
+            about = about if appraisal.snapshot.episodes < 3 else ""
             remark = appraisal.statement or (f"✓ {finding.message}" if finding else about)
             advice = [[palette(" " + clipped(remark, self.notes.box.width - 2), "faint")]] if remark else []
         story = narrate(replay, palette, room - len(advice)) if replay and len(advice) < room else []

@@ -40,7 +40,7 @@ class EpisodeTable(Panel):
             self._beat, first = (replay, replay.beat), replay.focus - room // 2
         first = max(min(first, replay.moved - room), 0)
         self._shown = range(first, min(first + room, replay.moved))
-        last = "target" if replay.interleaved else "G"
+        last = "T" if replay.interleaved else "G"
         head = self._row(replay, "t", "state", "action", "choice", "R", last)
         self.put([[self.palette(head, "accent", True)], *(self._step(replay, t) for t in self._shown)])
 

@@ -31,7 +31,7 @@ class Inspector(Panel):
             del columns["exact"]
         if not wide:
             del columns["spread"]
-        first = 7 if named else 12 if self.box.width >= 46 else 3
+        first = 7 if named else 13 if self.box.width >= 13 + sum(columns.values()) else 3
         if first + sum(columns.values()) > self.box.width:
             del columns["±"]
         heads = "".join(head.rjust(width) for head, width in columns.items())
@@ -69,9 +69,13 @@ class Inspector(Panel):
 
 
 def _too_close(snapshot: Snapshot, row: int, ranked: list[int]) -> list[int]:
-    """The best two actions, if the gap between them could be noise."""
-    errors = [error for action in ranked[:2] if (error := snapshot.standard_error(row, action)) is not None]
-    if len(errors) < 2:
-        return []
-    best, second = snapshot.estimates["q"][row, ranked[:2]]
-    return ranked[:2] if best - second <= _STANDARD_ERRORS_APART * hypot(*errors) else []
+    """The best action and its rivals, if the gap to any of them could be noise."""
+    q, (best_error, *errors) = snapshot.estimates["q"][row], [snapshot.standard_error(row, a) for a in ranked]
+    rivals = [
+        action
+        for action, error in zip(ranked[1:], errors, strict=True)
+        if best_error is not None
+        and error is not None
+        and q[ranked[0]] - q[action] <= _STANDARD_ERRORS_APART * hypot(best_error, error)
+    ]
+    return [ranked[0], *rivals] if rivals else []
