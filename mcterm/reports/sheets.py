@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import product
 from math import nan
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -42,10 +43,11 @@ def _heads(cells: list[str], level: Level) -> list[str]:
     heads = [action_name(cell) for cell in cells]
     if {"x", "y"} <= set(heads):
         raise InputError("x and y can each mean the row or the column. Name those columns row and column.")
-    last = heads[-len(level.actions) :]
-    for initials in _INITIALS:
-        if sorted(last) == sorted(initials) and set(initials.values()) == set(level.actions):
-            heads[-len(last) :] = [initials[letter] for letter in last]
+    count = len(level.actions)
+    for initials, start in product(_INITIALS, reversed(range(len(heads)))):
+        letters = heads[start : start + count]
+        if sorted(letters) == sorted(initials) and set(initials.values()) == set(level.actions):
+            heads[start : start + count] = [initials[letter] for letter in letters]
     return [_OTHER_HEADS.get(head, head) for head in heads]
 
 
@@ -55,7 +57,8 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
     first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if first is None:
         raise InputError("there are no rows of numbers in it.")
-    heads = _heads(rows[first - 1][1], level) if first else []
+    above = [_heads(cells, level) for _, cells in rows[max(first - 2, 0) : first]]  # units may come between
+    heads = max(reversed(above), key=lambda names: len({*names} & {*level.actions, "action"}), default=[])
     body = [row for row in rows[first:] if not first or row[1] != rows[first - 1][1]]  # a header may repeat
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     if "action" in heads and "q" in heads:

@@ -72,7 +72,8 @@ def _with_open_rows(rows: list[Line], text: str, first_line: int) -> list[Line]:
     """Where a blank is floor, a line with a whole row of blank cells is part of the map."""
     if not rows or (width := len(rows[0][1])) < 2:
         return rows
-    blanks = re.finditer(rf"^(?:( {{{width},}}+)|(?: *+[,;\t]){{{width - 1},}}+ *+)$", text, re.MULTILINE)
+    spaces, empty_cells = f" {{{width},}}+", f'(?:[ "]*+[,;\t]){{{width - 1},}}+[ "]*+'
+    blanks = re.finditer(f"^(?:({spaces})|{empty_cells})$", text, re.MULTILINE)
     only_spaces: dict[int, bool] = {}
     number, position = first_line, 0
     for found in islice(blanks, limits.MAP_SIDE):
@@ -153,7 +154,8 @@ def _is_title(line: Line, following: Line, known: Collection[str]) -> bool:
 
 def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Origin) -> list[Line]:
     for separator, name in ((";", "semicolons"), (",", "commas"), ("\t", "tabs")):
-        inside = (text.strip(" ") if separator != "\t" else text.strip() for _, text in lines)
+        # A tab at the end of a line is padding, unless what is left is a single cell.
+        inside = (text.strip() if separator == "\t" and text.strip()[1:] else text for _, text in lines)
         if separator not in known and 2 * sum(separator in text for text in inside) > len(lines):
             sketch.remarks.append(f"cells set apart by {name}")
             return _spreadsheet(lines, separator, known, sketch, origin)

@@ -38,6 +38,7 @@ def graded(text, name="q.csv", **options):
         + "".join(f"{n},{','.join(map(str, row[::-1]))}\n" for n, row in enumerate(TABLE)),
         "row,col,left,down,right,up\n" + BY_CELL_REVERSED,
         "r,c,L,D,R,U\n" + BY_CELL_REVERSED,
+        "r,c,L,D,R,U,note\n,,pts,pts,pts,pts,\n" + BY_CELL_REVERSED.replace("\n", ",ok\n"),
         "row,place,Q(left),action_down,Right (2),Q[up]\n" + BY_CELL_REVERSED,
         "state,action,q_value\n"
         + "".join(f"{cell},{a},{q}\n" for cell, row in enumerate(TABLE) for a, q in enumerate(row)),
