@@ -41,14 +41,15 @@ def action_name(text: str) -> str:
 
 def _heads(cells: list[str], level: Level) -> list[str]:
     heads = [action_name(cell) for cell in cells]
-    if {"x", "y"} <= set(heads):
+    if {"x", "y"} <= set(heads) and not {"row", "column"} <= set(heads):
         raise InputError("x and y can each mean the row or the column. Name those columns row and column.")
     count = len(level.actions)
     for initials, start in product(_INITIALS, reversed(range(len(heads)))):
         letters = heads[start : start + count]
         if sorted(letters) == sorted(initials) and set(initials.values()) == set(level.actions):
             heads[start : start + count] = [initials[letter] for letter in letters]
-    return [_OTHER_HEADS.get(head, head) for head in heads]
+    others = {other: name for other, name in _OTHER_HEADS.items() if name not in heads}
+    return [others.get(head, head) for head in heads]
 
 
 def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:

@@ -42,6 +42,9 @@ def graded(text, name="q.csv", **options):
         "row,place,Q(left),action_down,Right (2),Q[up]\n" + BY_CELL_REVERSED,
         "state,action,q_value\n"
         + "".join(f"{cell},{a},{q}\n" for cell, row in enumerate(TABLE) for a, q in enumerate(row)),
+        "state,value,action,q\n"
+        + "".join(f"{cell},0,{a},{q}\n" for cell, row in enumerate(TABLE) for a, q in enumerate(row)),
+        "row,column,left,down,right,up,x,y\n" + BY_CELL_REVERSED.replace("\n", ",0,0\n"),
         PLAIN.replace("-", "−"),
         json.dumps(TABLE),
         json.dumps({"states": [[str(part) for part in divmod(cell, 3)] for cell in range(6)], "q": TABLE}),
