@@ -237,8 +237,8 @@ class Agent:
         settings = changed(self.level, self.settings, changes, self.episodes)
         labels = [
             f"{_SYMBOLS.get(name, name)} {value}"
-            for name, value in settings.as_dict().items()
-            if value != self.settings.as_dict()[name] and name not in ("episodes", "sampling")
+            for name, value in settings.unlike(self.settings).items()
+            if name not in ("episodes", "sampling")
         ]
         if settings.gamma != self.settings.gamma or (settings.update == tables.WEIGHTED) != (
             self.settings.update == tables.WEIGHTED
@@ -250,9 +250,13 @@ class Agent:
         self.settings = settings
         self._fit_steps(settings.max_steps)
         if labels:
-            self.marks.append(Mark(self.episodes, ", ".join(labels)))
-            if self.stable_since:  # that it held under the old settings says nothing of the new
-                self.memory.clock["changed_at"] = self.episodes
+            self.mark_change(", ".join(labels))
+
+    def mark_change(self, label: str) -> None:
+        """Mark the curve, and count stability afresh: what held before says nothing of what follows."""
+        self.marks.append(Mark(self.episodes, label))
+        if self.stable_since:
+            self.memory.clock["changed_at"] = self.episodes
 
     def restart_averages(self) -> None:
         """Under 1/N, let the next return replace Q. Q and the visit counts stay."""

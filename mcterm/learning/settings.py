@@ -56,6 +56,11 @@ class Settings:
             "sampling": self.sampling if self.off_policy else None,
         }
 
+    def unlike(self, other: "Settings") -> dict[str, Any]:
+        """The part of `as_dict` in which they differ."""
+        theirs = other.as_dict()
+        return {name: value for name, value in self.as_dict().items() if value != theirs[name]}
+
     @property
     def off_policy(self) -> bool:
         return self.method == "off-policy"

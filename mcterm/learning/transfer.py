@@ -3,7 +3,6 @@
 import numpy as np
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.history import Mark
 from mcterm.support.arrays import Ints
 from mcterm.worlds.level import Level
 
@@ -20,9 +19,8 @@ def carried_over(agent: Agent, level: Level) -> Agent:
     heir.estimates[new] = np.where(both, agent.estimates[old], heir.estimates[new])
     heir.review_q()
     heir.memory.bins[:], heir.memory.clock[:] = agent.memory.bins, agent.memory.clock
-    if agent.stable_since:
-        heir.memory.clock["changed_at"] = agent.episodes
-    heir.marks, heir.seconds = [*agent.marks, Mark(agent.episodes, "edit")], agent.seconds
+    heir.marks, heir.seconds = list(agent.marks), agent.seconds
+    heir.mark_change("edit")
     return heir
 
 

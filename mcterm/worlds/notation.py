@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -54,13 +54,19 @@ def _too_large(origin: Origin, line: int | None = None) -> Exception:
     return origin.error(f"the map is larger than the limit of {limits.MAP_SIDE:,}×{limits.MAP_SIDE:,}.", line)
 
 
+def _matches(pattern: str, text: str, first_line: int) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each with the number of the line that it begins on."""
+    number, position = first_line, 0
+    for found in re.finditer(pattern, text, re.MULTILINE):
+        number += text.count("\n", position, found.start())
+        position = found.start()
+        yield number, found
+
+
 def _filled_lines(text: str, first_line: int, known: Collection[str], origin: Origin) -> list[Line]:
     filler = re.escape("".join(mark for mark in ',;"\x1a' if mark not in known))
     lines: list[Line] = []
-    number, position = first_line, 0
-    for found in re.finditer(rf"^[^\n]*?[^\s{filler}][^\n]*", text, re.MULTILINE):
-        number += text.count("\n", position, found.start())
-        position = found.start()
+    for number, found in _matches(rf"^[^\n]*?[^\s{filler}][^\n]*", text, first_line):
         if "`" in known or not _WRAPPING.fullmatch(found[0]):
             lines.append((number, found[0].replace("\xa0", " ")))
         if len(lines) > limits.MAP_SIDE + _TITLE_LINES or len(found[0]) > _LONGEST_LINE:
@@ -73,12 +79,8 @@ def _with_open_rows(rows: list[Line], text: str, first_line: int) -> list[Line]:
     if not rows or (width := len(rows[0][1])) < 2:
         return rows
     spaces, empty_cells = f" {{{width},}}+", f'(?:[ "]*+[,;\t]){{{width - 1},}}+[ "]*+'
-    blanks = re.finditer(f"^(?:({spaces})|{empty_cells})$", text, re.MULTILINE)
-    only_spaces: dict[int, bool] = {}
-    number, position = first_line, 0
-    for found in islice(blanks, limits.MAP_SIDE):
-        number += text.count("\n", position, found.start())
-        position, only_spaces[number] = found.start(), bool(found[1])
+    blanks = _matches(f"^(?:({spaces})|{empty_cells})$", text, first_line)
+    only_spaces = {number: bool(found[1]) for number, found in islice(blanks, limits.MAP_SIDE)}
     # Spreadsheets pad a table with empty rows, and nothing lies beyond an unbroken wall.
     top, bottom = rows[0][0], rows[-1][0]
     while only_spaces.get(top - 1) and len(set(rows[0][1])) > 1:
@@ -95,10 +97,9 @@ def _python_rows(text: str, first_line: int, origin: Origin) -> list[Line]:
     text = _COMMENT.sub(r"\1", text)
     nested = re.search(r"[\[(]\s*\[", text)
     rows: list[Line] = []
-    number, position = first_line, 0
-    for found in re.finditer(r"\[([^\[\]]*)\]" if nested else r"""["']([^"'\n]*)["']""", text):
-        number += text.count("\n", position, found.start())
-        position = found.start()
+    for number, found in _matches(
+        r"\[([^\[\]]*)\]" if nested else r"""["']([^"'\n]*)["']""", text, first_line
+    ):
         if len(rows) == limits.MAP_SIDE or len(found[1]) > _LONGEST_LINE:
             raise _too_large(origin, number)
         cells = [a or b for a, b in re.findall(r"""["']([^"']+)["']|([^\s,]+)""", found[1])]

@@ -83,10 +83,8 @@ class DuelScreen(LiveScreen):
         half, legends = self.notes.box.width // 2, [self.palette(" ")]
         for side, appraisal in enumerate(appraisals):
             snapshot = appraisal.snapshot
-            ours, theirs = (appraisals[each].snapshot.settings.as_dict() for each in (side, 1 - side))
-            differences = [
-                f", {n} {v}" for n, v in ours.items() if v != theirs[n] and n not in _SHOWN_ELSEWHERE
-            ]
+            own = snapshot.settings.unlike(appraisals[1 - side].snapshot.settings)
+            differences = [f", {n} {v}" for n, v in own.items() if n not in _SHOWN_ELSEWHERE]
             name = f"{'▸' * (side == self.side)}{'AB'[side]} {snapshot.settings.title}{''.join(differences)}"
             self.heads[side].show([self.palette(name, _INKS[side], True)], snapshot)
             legends += Segment.adjust_line_length(

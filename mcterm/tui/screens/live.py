@@ -183,8 +183,8 @@ class LiveScreen(Stage):
         after = self.session.trainer.snapshots[self.side].settings
         remark = " The averages start again." * (after.averages and after.gamma != before.gamma)
         remark += " That replaces ε's schedule." * bool(before.epsilon.over and not after.epsilon.over)
-        was, now = before.as_dict(), after.as_dict()
-        told = ", ".join(f"{name} {now[name]}" for name in now if name in changes or now[name] != was[name])
+        named = changes.keys() | after.unlike(before).keys()
+        told = ", ".join(f"{name} {value}" for name, value in after.as_dict().items() if name in named)
         self.say(f"From the next episode: {told}.{remark}", "accent", 3)
 
     def action_view(self, way: int) -> None:
