@@ -22,50 +22,60 @@ _CLIFF_ROWS = ("." * 12,) * 3 + ("S" + "C" * 10 + "G",)
 
 def level_from_gym(source: Any, overrides: Overrides) -> Level:
     try:
-        import gymnasium
         from gymnasium.envs import toy_text
+
+        from mcterm.worlds import gym_checks
     except ImportError:
         raise missing_extra("gym", "gymnasium") from None
     env = _make(source.removeprefix("gym:")) if isinstance(source, str) else source
-    core, step_limit = env.unwrapped, None
+    core = env.unwrapped
     name = printable(f"gym:{core.spec.id}" if core.spec else type(core).__name__)
     origin = Origin(name)
-    while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, gymnasium.RewardWrapper | gymnasium.ActionWrapper | gymnasium.ObservationWrapper):
-            raise origin.error(f"the {type(env).__name__} wrapper changes what its table says. Remove it.")
-        if isinstance(env, gymnasium.wrappers.TimeLimit):
-            step_limit = step_limit or env._max_episode_steps
-        env = env.env
-    if isinstance(level := getattr(core, "level", None), Level):
-        return level
+    if doubt := gym_checks.doubt_about(env):
+        raise origin.error(doubt)
+    step_limit = gym_checks.step_limit(env)
     if isinstance(core, toy_text.BlackjackEnv):
         rule = "wins" if core.sab else "pays" if core.natural else "plain"
         plan = loading.find_level(bundled_path("blackjack"), overrides).plan
-        return loading.build(replace(plan, name=name, natural=rule))
+        return _with_step_limit(loading.build(replace(plan, name=name, natural=rule)), step_limit)
     if overrides.given():
         raise SettingError(overrides.given()[0], f"it applies to map files, and {name} has its own rules.")
+    if isinstance(level := getattr(core, "level", None), Level):
+        return _with_step_limit(level, step_limit)
     if not hasattr(core, "P"):
         raise origin.error("it publishes no transition table (env.unwrapped.P), so it has no model to load.")
     if getattr(core, "fickle_passenger", False):
         raise origin.error("its table leaves out the fickle passenger, so exact values would be wrong.")
 
-    agent = {"max_steps": min(int(step_limit), limits.MAX_STEPS)} if step_limit else {}
-    plan = Plan(name, TABLE, agent=agent, bare=True, origin=origin)
+    plan = Plan(name, TABLE, bare=True, origin=origin)
     if isinstance(core, toy_text.FrozenLakeEnv):
         rows = tuple(row.tobytes().decode() for row in np.asarray(core.desc))
-        plan = replace(plan, rows=rows, tiles={"F": Tile("floor")}, agent=agent | {"gamma": 0.99})
+        plan = replace(plan, rows=rows, tiles={"F": Tile("floor")}, agent={"gamma": 0.99})
     elif isinstance(core, toy_text.CliffWalkingEnv):
         plan = replace(plan, rows=_CLIFF_ROWS)
     try:
         transitions = _read_table(core)
         actions = action_names(core) or [str(action) for action in range(transitions.chance.shape[1])]
-        return table.build(plan, actions, transitions)
+        return _with_step_limit(table.build(plan, actions, transitions), step_limit)
     except InputError as error:
         raise origin.error(str(error)) from None
     except (TypeError, ValueError, LookupError, OverflowError):
         raise origin.error(
             "its table is not P[state][action] = [(chance, next state, reward, done), …], numbered from 0."
         ) from None
+
+
+def _with_step_limit(level: Level, step_limit: int | None) -> Level:
+    """The level, with an environment's limit as its step cap, whatever its own tables say."""
+    if step_limit is None:
+        return level
+    cap = {"max_steps": min(step_limit, limits.MAX_STEPS)}
+    own_tables = {
+        method: values | cap
+        for method, values in level.plan.agent.items()
+        if isinstance(values, dict) and "max_steps" in values
+    }
+    return replace(level, plan=replace(level.plan, agent=level.plan.agent | own_tables | cap))
 
 
 def action_names(env: Any) -> list[str] | None:

@@ -115,7 +115,9 @@ def _without_preamble(
     if found := re.fullmatch(
         r"type \w+\n(?:height|width)\s+(\d{1,9})\n(?:height|width)\s+(\d{1,9})\nmap", top
     ):
-        sketch.remarks.append("MovingAI notation")
+        sketch.remarks.append(
+            "MovingAI notation, with four moves, not eight, and places as row,column, not x,y"
+        )
         table = {ord(symbol): tile for symbol, tile in _MOVING_AI.items()}
         return [(number, text.translate(table)) for number, text in lines[4:]], (int(found[1]), int(found[2]))
     titles = 0

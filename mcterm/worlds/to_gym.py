@@ -37,7 +37,6 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self._start_thresholds = _thresholds(level.model.start_chance)
         # Plain Python copies of the model, made as they are needed: NumPy is slow one item at a time.
         self._moves: dict[tuple[int, Any], tuple[list[float], list[_Outcome]]] = {}
-        self._luck: list[float] = []
         self._state, self._steps = END, 0
         self._seen: Any = None
 
@@ -45,8 +44,6 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None:
-            self._luck = []
         self._steps = 0
         self._state, self._seen = self._starts[self._draw(self._start_thresholds)]
         if self.render_mode == "human":
@@ -98,9 +95,8 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return text + "\n"
 
     def _draw(self, thresholds: list[float]) -> int:
-        if not self._luck:
-            self._luck = self.np_random.random(128).tolist()
-        return bisect_right(thresholds, self._luck.pop())
+        """One number at a time: any drawn ahead would outlive a change of `np_random` or of its state."""
+        return bisect_right(thresholds, self.np_random.random())
 
     def _info(self) -> dict[str, Any]:
         return {} if self._masks is None else {"action_mask": self._masks[max(self._state, 0)].copy()}

@@ -2,7 +2,10 @@ import subprocess
 import sys
 
 import gymnasium
+import numpy as np
 import pytest
+from gymnasium import wrappers
+from gymnasium.envs.toy_text import BlackjackEnv, FrozenLakeEnv
 from gymnasium.utils.env_checker import check_env
 
 import mcterm
@@ -81,3 +84,85 @@ def test_a_save_opens_without_gymnasium():
     code = "import sys, mcterm; sys.modules['gymnasium'] = None"
     code += "; print(mcterm.load_agent('lake.npz').train(5).episodes)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "105\n"
+
+
+class Shaped(gymnasium.Wrapper):
+    def step(self, action):
+        observation, reward, *rest = self.env.step(action)
+        return observation, reward - 0.01, *rest
+
+
+class Elsewhere(gymnasium.Wrapper):
+    def reset(self, **options):
+        self.env.reset(**options)
+        self.unwrapped.s = 14
+        return 14, {}
+
+
+def with_own_step(base):
+    return type("Costly", (base,), {"step": lambda self, action: base.step(self, action)})
+
+
+def lake():
+    return gymnasium.make("FrozenLake-v1")
+
+
+def patched():
+    env = lake()
+    env.unwrapped.step = lambda action: None
+    return env
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: Shaped(lake()), "Shaped wrapper has its own step"),
+        (lambda: wrappers.TimeLimit(Elsewhere(lake()), 9), "Elsewhere wrapper has its own reset"),
+        (lambda: wrappers.NormalizeReward(lake()), "NormalizeReward wrapper"),
+        (lambda: wrappers.TransformReward(lake(), abs), "TransformReward wrapper"),
+        (lambda: with_own_step(wrappers.TimeLimit)(lake(), 9), "Costly wrapper"),
+        (lambda: Shaped(mcterm.make_env("cliff")), "Shaped wrapper"),
+        (lambda: with_own_step(FrozenLakeEnv)(), "Costly overrides step"),
+        (lambda: with_own_step(BlackjackEnv)(), "Costly overrides step"),
+        (patched, "overrides step"),
+    ],
+)
+def test_a_table_is_not_trusted_under_code_that_may_change_the_rules(make, reason):
+    with pytest.raises(mcterm.InputError, match=reason):
+        mcterm.load_level(make())
+
+
+def test_harmless_wrappers_and_subclasses_load():
+    own = type("Own", (FrozenLakeEnv,), {"render": lambda self: None})()
+    for env in (wrappers.RecordEpisodeStatistics(gymnasium.Wrapper(lake())), own):
+        assert mcterm.solve(mcterm.load_level(env)).value == pytest.approx(0.542026, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("make", "cap"),
+    [
+        (lambda: wrappers.TimeLimit(lake(), 500), 100),
+        (lambda: wrappers.TimeLimit(lake(), 30), 30),
+        (lambda: mcterm.make_env("tiny", max_steps=7), 7),
+        (lambda: wrappers.TimeLimit(mcterm.make_env("tiny", max_steps=7), 20), 7),
+        (lambda: wrappers.TimeLimit(mcterm.make_env("tiny", max_steps=7), 5), 5),
+        (lambda: gymnasium.make("Blackjack-v1", max_episode_steps=2), 2),
+    ],
+)
+def test_the_least_time_limit_becomes_the_step_cap(make, cap):
+    assert mcterm.Agent(mcterm.load_level(make())).settings.max_steps == cap
+
+
+def test_setting_np_random_or_its_state_reproduces_a_run():
+    env = mcterm.make_env("blackjack")
+
+    def hands():
+        return [(env.reset()[0], env.step(0)[1]) for _ in range(10)]
+
+    env.np_random = np.random.default_rng(3)
+    state, first = env.np_random.bit_generator.state, hands()
+    assert hands() != first
+    env.np_random = np.random.default_rng(3)
+    assert hands() == first
+    env.np_random.bit_generator.state = state
+    assert hands() == first
