@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import screens, sizes, training
+from benchmarks import learning, screens, sizes, training
 
-GROUPS = {"training": training.rows, "screens": screens.rows, "sizes": sizes.rows}
+GROUPS = {"learning": learning.rows, "training": training.rows, "screens": screens.rows, "sizes": sizes.rows}
 
 
 def main():
@@ -24,4 +24,5 @@ def main():
                 print(f"| {' | '.join(row)} |", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -9,7 +9,7 @@ import gymnasium
 import mcterm
 from benchmarks import baselines
 from benchmarks.timing import MCTERM, command_seconds, duration, seconds
-from mcterm.learning.settings import METHODS
+from mcterm.learning.methods import METHODS
 from mcterm.worlds import mazes
 from mcterm.worlds.bundled import BUNDLED
 from mcterm.worlds.loading import level_from_text
@@ -59,7 +59,7 @@ def rows():
             yield f"`{name}`: against plain C", f"{ours / plain:.0%}", "80%"
         others = {
             method: steps_per_second(level, episodes, **TEXTBOOK, method=method, initial_q=0)
-            for method in METHODS[1:]
+            for method in list(METHODS)[1:]
         }
         slowest = min(others, key=others.get)
         yield (

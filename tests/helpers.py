@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
 import mcterm
@@ -14,6 +15,7 @@ from mcterm.worlds.loading import level_from_text
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 MCTERM = [sys.executable, "-m", "mcterm"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or terminals")
 
 
 def level_of(rows, header=""):

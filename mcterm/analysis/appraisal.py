@@ -10,7 +10,7 @@ from mcterm.analysis.solution import Solution
 from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
 from mcterm.support.arrays import Floats, Ints, row_max
-from mcterm.support.errors import NoExactAnswer
+from mcterm.support.errors import EndlessReward, NoExactAnswer
 from mcterm.worlds.model import Event, Model
 
 Ask = Callable[..., Any]  # a function of `exact`, by name, with all its arguments but the model
@@ -24,9 +24,11 @@ class Appraisal:
     optimal: Solution | None = None
     greedy: Solution | None = None
     target: Solution | None = None  # what Q converges to under the present settings
+    aim: Solution | None = None  # the values of the greedy policy that it would then have
     pit_chance: float = 0.0
     optimal_pit_chance: float = 0.0
     statement: str = ""
+    endless_reward: bool = False  # whether that is why there is no optimum
 
     def start_error(self) -> float:
         """How far the estimate of the start's value is from its target."""
@@ -84,6 +86,7 @@ class Appraiser:
         yield (found := self.scores(snapshot))
         aimed = self.target(snapshot)
         found = replace(found, target=aimed.target, statement=found.statement or aimed.statement)
+        found = self._with_aim(found)
         if (optimal := found.optimal) and (snapshot.level.model.event == Event.PIT).any():
             found = self._with(found, "pit_chance", "pit_chance", snapshot.greedy())
             found = self._with(found, "optimal_pit_chance", "pit_chance", optimal.greedy)
@@ -107,6 +110,14 @@ class Appraiser:
     def full(self, snapshot: Snapshot) -> Appraisal:
         return list(self.stages(snapshot))[-1]
 
+    def _with_aim(self, found: Appraisal) -> Appraisal:
+        optimal, target = found.optimal, found.target
+        if not optimal or not target or found.snapshot.settings.policy:
+            return found
+        if not target.epsilon or found.snapshot.level.has_fog:  # in fog, no table of Q holds the best policy
+            return replace(found, aim=optimal)
+        return self._with(found, "aim", "policy_values", target.greedy, target.gamma)
+
     def _with(self, found: Appraisal, field: str, name: str, *arguments: Any) -> Appraisal:
         question = [name, *(part.tobytes() if hasattr(part, "shape") else part for part in arguments)]
         answers = [answer for asked, answer in self._answers.values() if asked == question]
@@ -116,7 +127,8 @@ class Appraiser:
             answer = refusal
         self._answers[field] = question, answer
         if isinstance(answer, NoExactAnswer):
-            return replace(found, statement=found.statement or str(answer))
+            endless = found.endless_reward or isinstance(answer, EndlessReward)
+            return replace(found, statement=found.statement or str(answer), endless_reward=endless)
         return replace(found, **{field: answer})
 
 

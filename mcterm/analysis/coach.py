@@ -1,86 +1,96 @@
-"""Says what is wrong with a run, and what would help. Every level is held to the same thresholds."""
+"""Says what is wrong with a run, and what would help. Every level is held to the same thresholds.
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+A run is judged against what its own settings aim for. An agent that explores rightly keeps away from a
+cliff, so its greedy policy is not faulted for falling short of the optimum.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
+from mcterm.analysis import fixes
 from mcterm.analysis.appraisal import Appraisal
-from mcterm.learning.agent import Agent
+from mcterm.analysis.fixes import Fix
+from mcterm.learning.settings import SAMPLE_AVERAGE
 from mcterm.learning.snapshot import Snapshot
-from mcterm.learning.transfer import carried_over
 from mcterm.support import limits
 from mcterm.support.arrays import Ints
 from mcterm.support.text import number
-from mcterm.worlds.board import Tile
-from mcterm.worlds.loading import build
 
 EPISODES_BEFORE_COUNTING = 50
 EPISODES_BEFORE_JUDGING = 200
 VISITS_TO_TRY_EVERYTHING = 100  # to one state; before that, exploring may just not have had its turn
 POOR = 0.1  # of the level's scale of returns
-
-
-@dataclass(frozen=True)
-class Fix:
-    label: str
-    changes: dict[str, Any] = field(default_factory=dict)
-    pit_reward: float | None = None
-
-    def apply(self, agent: Agent) -> Agent:
-        if self.pit_reward is not None:
-            plan = agent.level.plan
-            pits = {
-                symbol: Tile("pit", self.pit_reward)
-                for symbol, tile in plan.legend.items()
-                if tile.role == "pit"
-            }
-            agent = carried_over(agent, build(replace(plan, tiles=plan.tiles | pits)))
-        agent.change(**self.changes)
-        return agent
-
-    @property
-    def advice(self) -> str:
-        if self.pit_reward is not None:
-            return f"Give pits a reward of {number(self.pit_reward)} under [tiles]."
-        return "Try " + " ".join(
-            f"--{name.replace('_', '-')} {value}" for name, value in self.changes.items()
-        )
+_SETTINGS_THAT_CAN_SPOIL_A_RUN = {"epsilon", "alpha", "max_steps"}
 
 
 @dataclass(frozen=True)
 class Finding:
     kind: str
     message: str
-    fix: Fix | None = None  # None: it is news, not a complaint
+    fix: Fix | None = None
+    is_complaint: bool = True  # as against news
 
 
-def findings(appraisal: Appraisal) -> list[Finding]:
-    """Causes come before their symptoms."""
+Check = Callable[[Appraisal], Finding | None]
+
+
+def findings(appraisal: Appraisal, ended: bool = False) -> list[Finding]:
+    """Causes come before their symptoms. `ended` says that the run has stopped, whatever its budget."""
     snapshot = appraisal.snapshot
-    checks: list[Callable[[Appraisal], Finding | None]] = []
-    if snapshot.episodes >= EPISODES_BEFORE_COUNTING:
+    if not snapshot.episodes:
+        return []
+    if farming := _farming(appraisal):
+        return [farming]  # whatever else is wrong follows from it
+    ended = ended or _episodes_since_change(snapshot) >= snapshot.settings.episodes
+    checks: list[Check] = []
+    if ended or _worth_judging_early(snapshot):
+        checks += [_no_reward, _cut_off, _pit] if _is_short(appraisal) is not False else [_pit]
+        checks += [_held_down, _untried, _unsettled, _loop] if _is_short(appraisal) else []
+    elif snapshot.episodes >= EPISODES_BEFORE_COUNTING and fixes.longer_cap(snapshot):
         checks += [_no_reward, _cut_off]
-    # While ε is still on its way down, a poor policy is part of the plan.
-    schedule = snapshot.settings.epsilon
-    settled = snapshot.episodes >= max(EPISODES_BEFORE_JUDGING, schedule.since + schedule.over)
-    if settled and not snapshot.settings.policy and appraisal.optimal and appraisal.greedy:
-        checks += [_pit, _held_down, _untried, _unsettled, _loop] if _is_poor(appraisal) else [_pit]
-    found = [finding for check in checks if (finding := check(appraisal))]
-    return found or [finding for finding in [_stable(appraisal)] if finding]
+    found = _run(checks, appraisal)
+    if ended:
+        found += _run([_short, _estimate_off], appraisal)
+    return found or _run([_on_target if ended else _stable], appraisal)
 
 
-def _scale(appraisal: Appraisal) -> float:
-    assert appraisal.optimal
-    optimum = abs(appraisal.optimal.value)
-    return max(optimum, 0.1 * min(1.0, float(np.abs(appraisal.snapshot.level.model.reward).max())))
+def _run(checks: Iterable[Check], appraisal: Appraisal) -> list[Finding]:
+    return [finding for check in checks if (finding := check(appraisal))]
 
 
-def _is_poor(appraisal: Appraisal) -> bool:
-    assert appraisal.optimal and appraisal.greedy
-    trapped = len(appraisal.greedy.loop) and not len(appraisal.optimal.loop)
-    return bool(trapped or appraisal.optimal.value - appraisal.greedy.value > POOR * _scale(appraisal))
+def _episodes_since_change(snapshot: Snapshot) -> int:
+    marks = snapshot.history.marks
+    return snapshot.episodes - marks[-1].episode if marks else snapshot.episodes
+
+
+def _worth_judging_early(snapshot: Snapshot) -> bool:
+    """Under the defaults, or while ε is on its way down, being lost at first is part of the plan."""
+    settings = snapshot.settings
+    return (
+        bool(_SETTINGS_THAT_CAN_SPOIL_A_RUN & settings.choices.keys())
+        and _episodes_since_change(snapshot) >= EPISODES_BEFORE_JUDGING
+        and snapshot.episodes >= settings.epsilon.since + settings.epsilon.over
+    )
+
+
+def _scale(appraisal: Appraisal, value: float) -> float:
+    """The size of return that a gap from `value` is measured by."""
+    model = appraisal.snapshot.level.model
+    rewards = model.reward[model.possible]
+    if rewards.min() < 0 < rewards.max():  # wins and losses may all but cancel, as at Blackjack
+        return max(abs(value), 0.1 * min(1.0, float(np.abs(rewards).max())))
+    return abs(value)
+
+
+def _is_short(appraisal: Appraisal) -> bool | None:
+    """Whether the greedy policy is well short of its target. None if that is not known."""
+    greedy, aim = appraisal.greedy, appraisal.aim
+    if appraisal.snapshot.settings.policy or not greedy or not aim:
+        return None
+    trapped = len(greedy.loop) > 0 and len(aim.loop) == 0
+    return trapped or aim.value - greedy.value > POOR * _scale(appraisal, aim.value) + 1e-12
 
 
 def _rows_met(appraisal: Appraisal) -> Ints:
@@ -88,56 +98,40 @@ def _rows_met(appraisal: Appraisal) -> Ints:
     return np.unique(appraisal.snapshot.level.model.rows[appraisal.greedy.met])
 
 
-def _longer_cap(snapshot: Snapshot, times: int) -> Fix:
-    cap = min(snapshot.settings.max_steps * times, limits.MAX_STEPS)
-    return Fix(f"cap {cap:,}", {"max_steps": cap})
-
-
-def _cap_is_to_blame(snapshot: Snapshot) -> bool:
-    settings, model = snapshot.settings, snapshot.level.model
-    return bool(settings.policy or settings.max_steps < 3 * model.steps_to_goal[model.starts].max())
-
-
-def _wider_search(snapshot: Snapshot) -> Fix:
-    settings, model = snapshot.settings, snapshot.level.model
-    if settings.method == "exploring-starts" or settings.policy:
-        if _cap_is_to_blame(snapshot):
-            return _longer_cap(snapshot, 4)
-        # The way spreads out from the goal a cell at a time, and a longer cap would only slow it.
-        episodes = min(8 * max(snapshot.episodes, settings.episodes), limits.EPISODES)
-        return Fix(f"{episodes:,} episodes", {"episodes": episodes})
-    changes: dict[str, Any] = {"method": "exploring-starts", "epsilon": 0}
-    if settings.averages:
-        changes["alpha"] = 0.005 if model.chance.shape[2] > 1 else 0.05
-    return Fix("exploring starts", changes)
+def _farming(appraisal: Appraisal) -> Finding | None:
+    if not appraisal.endless_reward or appraisal.snapshot.settings.policy:
+        return None
+    return Finding("farming", "A reward can be collected for ever, so Q has no limit.", fixes.LOWER_GAMMA)
 
 
 def _no_reward(appraisal: Appraisal) -> Finding | None:
     snapshot = appraisal.snapshot
     if snapshot.history.total("wins") or snapshot.history.total("losses"):
         return None
-    return Finding(
-        "no-reward", "No reward seen yet, so there is nothing to learn from.", _wider_search(snapshot)
-    )
+    fix = fixes.wider_search(snapshot)
+    return Finding("no-reward", "No reward seen yet, so there is nothing to learn from.", fix)
 
 
 def _cut_off(appraisal: Appraisal) -> Finding | None:
     snapshot = appraisal.snapshot
-    share, cap = snapshot.history.recent().truncated, snapshot.settings.max_steps
-    if share <= 0.5:
+    recent, cap = snapshot.history.recent(), snapshot.settings.max_steps
+    if recent.truncated <= 0.5:
         return None
-    fix = _longer_cap(snapshot, 10) if _cap_is_to_blame(snapshot) else _wider_search(snapshot)
-    return Finding("cut-off", f"{share:.0%} of episodes are cut off at {cap:,} steps.", fix)
+    message = f"{recent.truncated:.0%} of episodes are cut off at {cap:,} steps."
+    aim = appraisal.target if snapshot.settings.policy else appraisal.aim
+    never_ends = len(aim.loop) > 0 if aim else recent.earned > 0
+    if never_ends:
+        return Finding("cut-off", message)
+    return Finding("cut-off", message, fixes.longer_cap(snapshot) or fixes.wider_search(snapshot))
 
 
 def _pit(appraisal: Appraisal) -> Finding | None:
     snapshot, plan = appraisal.snapshot, appraisal.snapshot.level.plan
-    if appraisal.pit_chance < 0.9:
+    if appraisal.pit_chance < 0.9 or snapshot.settings.policy:
         return None
     if appraisal.optimal_pit_chance < 0.5:
-        return Finding(
-            "pit", "It has learned to end in a pit: the goal seems too far.", _wider_search(snapshot)
-        )
+        message = "It has learned to end in a pit: the goal seems too far."
+        return Finding("pit", message, fixes.wider_search(snapshot))
     ruin = min(plan.step_reward, -1) * max(100, len("".join(plan.rows)))
     pit_rewards = [
         plan.reward_for(t) for s, t in plan.legend.items() if t.role == "pit" and s in "".join(plan.rows)
@@ -151,8 +145,9 @@ def _pit(appraisal: Appraisal) -> Finding | None:
 
 def _held_down(appraisal: Appraisal) -> Finding | None:
     snapshot, target = appraisal.snapshot, appraisal.target
-    if not snapshot.settings.averages or snapshot.settings.off_policy or not target:
+    if snapshot.settings.alpha != SAMPLE_AVERAGE or snapshot.settings.off_policy or not target:
         return None
+    assert appraisal.aim
     rows = _rows_met(appraisal)
     estimates = snapshot.estimates[rows]
     passed_over = target.greedy[rows] & ~snapshot.greedy(rows) & (estimates["weight"] >= 10)
@@ -160,11 +155,11 @@ def _held_down(appraisal: Appraisal) -> Finding | None:
     unit = min(1.0, float(np.abs(snapshot.level.model.reward).max()))
     luck = unit * (0.25 + 4 / np.sqrt(estimates["weight"].clip(1)))  # what chance alone could account for
     index, action = divmod(int((gaps - luck).argmax()), gaps.shape[1])
-    if gaps[index, action] < 0.5 * _scale(appraisal) + luck[index, action]:
+    if gaps[index, action] < 0.5 * _scale(appraisal, appraisal.aim.value) + luck[index, action]:
         return None
     reads, worth = number(estimates["q"][index, action], 3), number(target.q[rows[index], action], 3)
     return Finding(
-        "held-down", f"Early returns hold an average at {reads}, not {worth}.", Fix("α 0.02", {"alpha": 0.02})
+        "held-down", f"Early returns hold an average at {reads}, not {worth}.", fixes.FALLING_ALPHA
     )
 
 
@@ -175,48 +170,95 @@ def _untried(appraisal: Appraisal) -> Finding | None:
     count = int(((visits == 0) & familiar & snapshot.level.model.legal[rows]).sum())
     if not count:
         return None
-    timid = snapshot.epsilon < 0.1 and snapshot.settings.method == "on-policy"
-    fix = Fix("ε 0.3", {"epsilon": 0.3}) if timid else _wider_search(snapshot)
+    timid = snapshot.epsilon < 0.1 and not snapshot.settings.algorithm.starts_anywhere
+    fix = Fix("ε 0.3", {"epsilon": 0.3}) if timid else fixes.wider_search(snapshot)
     return Finding("untried", f"Actions on its route that it has never tried: {count:,}.", fix)
 
 
 def _unsettled(appraisal: Appraisal) -> Finding | None:
     snapshot, rows = appraisal.snapshot, _rows_met(appraisal)
-    if snapshot.settings.averages or (snapshot.stable_since or 0) < 0.9 * snapshot.episodes:
+    if snapshot.settings.alpha_scale or (snapshot.stable_since or 0) < 0.9 * snapshot.episodes:
         return None
+    if snapshot.epsilon == 0 and not snapshot.level.model.is_random:
+        return None  # with no luck in its returns, Q moves only because the policy is still improving
+    assert appraisal.aim
     alpha, estimates = float(snapshot.settings.alpha), snapshot.estimates[rows]
     # The running variance leaves out the newest return's share, which is most of it when α is large.
     wobble = np.sqrt(estimates["variance"] * alpha / (2 - alpha) / max(1 - alpha, 0.01))
-    noisy = np.average(wobble, weights=estimates["visits"] + 1e-9) > POOR * _scale(appraisal)
-    if alpha < 0.02 or not (noisy or alpha == 1):
+    typical_wobble = np.average(wobble, weights=estimates["visits"] + 1e-9)
+    if alpha < 0.02 or (alpha < 1 and typical_wobble <= POOR * _scale(appraisal, appraisal.aim.value)):
         return None
-    smaller = float(f"{alpha / 20:.1g}")
-    return Finding(
-        "unsettled",
-        f"α {alpha:g} is too large: Q jumps with every return.",
-        Fix(f"α {smaller:g}", {"alpha": smaller}),
-    )
+    return Finding("unsettled", f"α {alpha:g} is too large: Q jumps with every return.", fixes.FALLING_ALPHA)
 
 
 def _loop(appraisal: Appraisal) -> Finding | None:
-    assert appraisal.greedy
-    level = appraisal.snapshot.level
-    if not len(loop := appraisal.greedy.loop):
+    assert appraisal.greedy and appraisal.aim
+    snapshot, loop = appraisal.snapshot, appraisal.greedy.loop
+    if not len(loop) or len(appraisal.aim.loop):
         return None
-    place = level.state_name(level.model.rows[loop[0]])
-    return Finding("loop", f"The greedy policy loops for ever at {place}.", _wider_search(appraisal.snapshot))
+    place = snapshot.level.state_name(snapshot.level.model.rows[loop[0]])
+    fix = fixes.full_budget(snapshot) or fixes.wider_search(snapshot)
+    return Finding("loop", f"The greedy policy loops for ever at {place}.", fix)
+
+
+def _short(appraisal: Appraisal) -> Finding | None:
+    """Said of every run that ends well short, whether or not a cause is known."""
+    if not _is_short(appraisal):
+        return None
+    assert appraisal.greedy and appraisal.aim
+    snapshot, algorithm = appraisal.snapshot, appraisal.snapshot.settings.algorithm
+    worth, target = number(appraisal.greedy.value), number(appraisal.aim.value)
+    gap = f"Well short of its target: worth {worth}, not {target}."
+    if snapshot.level.has_fog and algorithm.bootstraps:
+        return Finding("short", f"{gap} Fog misleads it.", fixes.MONTE_CARLO)
+    if snapshot.level.has_fog:
+        return Finding("short", f"{gap} That target may take sight.", fixes.full_budget(snapshot))
+    if algorithm.reweights and snapshot.level.model.is_random and not fixes.full_budget(snapshot):
+        return Finding("short", f"{gap} Few steps are usable.", fixes.exploring_starts(snapshot))
+    return Finding("short", gap, fixes.full_budget(snapshot))
+
+
+def _estimate_off(appraisal: Appraisal) -> Finding | None:
+    """The same, for a prediction."""
+    snapshot, target = appraisal.snapshot, appraisal.target
+    if not snapshot.settings.policy or not target:
+        return None
+    estimate = snapshot.start_value()
+    if np.isfinite(target.value) and abs(estimate - target.value) <= POOR * _scale(appraisal, target.value):
+        return None
+    message = f"Far from its target: it estimates {number(estimate)}, not {number(target.value)}."
+    if not np.isfinite(target.value):
+        return Finding("short", message, fixes.LOWER_GAMMA)
+    if snapshot.history.recent().truncated > 0.01 and not snapshot.settings.bootstraps:
+        return Finding("short", message, fixes.longer_cap(snapshot))
+    return Finding("short", message, fixes.full_budget(snapshot))
 
 
 def _stable(appraisal: Appraisal) -> Finding | None:
     snapshot, since = appraisal.snapshot, appraisal.snapshot.stable_since
     if snapshot.settings.policy or not since or snapshot.episodes - since < max(100, snapshot.episodes // 5):
         return None
-    verdict = ""
-    if appraisal.greedy and appraisal.optimal:
-        if len(appraisal.greedy.loop) > len(appraisal.optimal.loop):
-            return None  # stuck, which is no good news
-        got, best = appraisal.greedy.value, appraisal.optimal.value
-        verdict = f": worth {number(got)}, " + (
-            "the optimum" if np.isclose(got, best, atol=0) else f"against {number(best)} at best"
-        )
-    return Finding("stable", f"Stable since episode {since:,}{verdict}.")
+    if _is_short(appraisal):
+        return None  # stuck, which is no good news
+    verdict = f": worth {_verdict(appraisal)}" if appraisal.greedy and appraisal.aim else ""
+    return Finding("stable", f"Stable since episode {since:,}{verdict}.", is_complaint=False)
+
+
+def _on_target(appraisal: Appraisal) -> Finding | None:
+    if stable := _stable(appraisal):
+        return stable
+    if _is_short(appraisal) is None:
+        return None
+    return Finding("on-target", f"Its greedy policy is worth {_verdict(appraisal)}.", is_complaint=False)
+
+
+def _verdict(appraisal: Appraisal) -> str:
+    assert appraisal.greedy and appraisal.aim and appraisal.optimal
+    value, best = appraisal.greedy.value, appraisal.optimal.value
+    if np.isclose(value, best, atol=0):
+        if len(appraisal.optimal.loop):
+            return f"{number(value)}, the optimum, which never finishes"
+        return f"{number(value)}, the optimum"
+    if np.isclose(value, appraisal.aim.value, atol=0):
+        return f"{number(value)}, the right route while it explores"
+    return f"{number(value)}, against {number(best)} at best"

@@ -1,10 +1,7 @@
 """Many runs, of several settings over several seeds, on every core."""
 
-import multiprocessing
-import os
-import signal
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -16,13 +13,18 @@ from scipy.special import stdtrit
 from mcterm.analysis import exact
 from mcterm.analysis.appraisal import Appraiser, ask_here, summary
 from mcterm.learning.agent import Agent
-from mcterm.learning.settings import parse
+from mcterm.learning.policies import with_policy_named
+from mcterm.learning.resolution import differences
+from mcterm.learning.rivals import new_rivals
+from mcterm.learning.settings import assignments, parse
 from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.sources import load_level
 from mcterm.support import limits
 from mcterm.support.arrays import Floats, Ints
 from mcterm.support.errors import NoExactAnswer, SettingError, nearest
+from mcterm.support.processes import map_in_processes, usable_cores
 from mcterm.support.text import printable
+from mcterm.worlds.level import Level
 
 CURVES = {
     "return": "mean return",
@@ -50,10 +52,15 @@ def mean_interval(samples: Floats) -> Interval:
 class Group:
     """One combination of settings, over all its seeds."""
 
-    label: str
+    name: str  # the settings that were varied
+    needs: dict[str, Any]  # others in which it differs, because a method cannot work without
     runs: list[dict[str, Any]]
     episodes: Ints
     curves: Floats  # [seed, point]
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({assignments(self.needs)})" if self.needs else self.name
 
     def band(self, curve: str) -> Interval:
         if curve == "value":  # one lost run would drag a mean to −∞
@@ -61,11 +68,16 @@ class Group:
         return mean_interval(self.curves)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    level_name: str
+    level: Level
     curve: str
     groups: list[Group]
+    shared: dict[str, Any]  # the settings that are alike in every run that has them
+    notes: list[str]  # which of the level's settings were set aside, and why
+
+    def __repr__(self) -> str:
+        return f"<Comparison on {self.level.name!a}: {len(self.groups)} groups, {len(self.runs)} runs>"
 
     @property
     def runs(self) -> list[dict[str, Any]]:
@@ -101,24 +113,40 @@ def compare(
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise SettingError("jobs", "expected a whole number from 1.")
     level = load_level(level)
-    first_seed = Agent(level, seed=settings.get("seed")).settings.seed
-    parse("seed", first_seed + seeds - 1)
-    choices = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-    runner = _Runner([Agent(level, **settings | choice) for choice in choices], curve)
+    variations = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
+    runner = _Runner(new_rivals(level, settings, variations), curve)
     if not all(agent.settings.episodes for agent in runner.agents):
         raise SettingError("episodes", "a comparison needs at least one episode.")
-    tasks = list(product(range(len(choices)), range(first_seed, first_seed + seeds)))
+    first_seed = runner.agents[0].settings.seed
+    parse("seed", first_seed + seeds - 1)
+    tasks = list(product(range(len(variations)), range(first_seed, first_seed + seeds)))
     results = []
-    for result in _run_all(runner, tasks, jobs):
-        results.append(result)
-        if progress:
-            progress(len(results), len(tasks))
+    with closing(_run_all(runner, tasks, jobs)) as finished:
+        for result in finished:
+            results.append(result)
+            if progress:
+                progress(len(results), len(tasks))
+    return _assemble(runner, variations, results)
+
+
+def _assemble(runner: "_Runner", variations: list[dict[str, Any]], results: list[Any]) -> Comparison:
+    """`results` are in the order of the variations, and within each of the seeds."""
+    agents, seeds = runner.agents, len(results) // len(variations)
+    unequal = differences([agent.settings for agent in agents])
     groups = []
-    for index, (choice, agent) in enumerate(zip(choices, runner.agents, strict=True)):
+    shared: dict[str, Any] = {}
+    for index, (agent, variation, own) in enumerate(zip(agents, variations, unequal, strict=True)):
         runs, curves = zip(*results[index * seeds : (index + 1) * seeds], strict=True)
-        label = " ".join(f"{name}={value}" for name, value in choice.items()) or agent.settings.title
-        groups.append(Group(printable(label), list(runs), runner.points(agent), np.array(curves)))
-    return Comparison(level.name, curve, groups)
+        name = printable(assignments(with_policy_named(variation)) or agent.settings.title)
+        needs = {setting: value for setting, value in own.items() if setting not in {*variation, "seed"}}
+        groups.append(Group(name, needs, list(runs), runner.points(agent), np.array(curves)))
+        shared |= {
+            setting: value
+            for setting, value in agent.settings.in_use().items()
+            if setting not in {*own, *variation, "seed"} and value is not None
+        }
+    notes = list(dict.fromkeys(note for agent in agents for note in agent.notes))
+    return Comparison(agents[0].level, runner.curve, groups, shared, notes)
 
 
 class _Runner:
@@ -167,26 +195,11 @@ class _Runner:
         return found.start_error() ** 2 if self.curve == "error" else found.squared_q_error()
 
 
-def _run_all(runner: _Runner, tasks: list[tuple[int, int]], jobs: int | None) -> Iterator[Any]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _run_all(runner: _Runner, tasks: list[tuple[int, int]], jobs: int | None) -> Generator[Any, None, None]:
+    cores = usable_cores()
     jobs = min(jobs or cores, cores, len(tasks))
     runner.agents[0].fresh().warm_up()  # once, here, and not in every worker
     if jobs == 1:
         yield from map(runner, tasks)
-        return
-    # A forked worker starts with the kernel loaded; forking is only safe on Linux.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with context.Pool(jobs, _adopt, (runner,)) as pool:
-        yield from pool.imap(_run_adopted, tasks, chunksize=max(1, len(tasks) // (50 * jobs)))
-
-
-_adopted: list[_Runner] = []
-
-
-def _adopt(runner: _Runner) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the pool
-    _adopted.append(runner)
-
-
-def _run_adopted(task: tuple[int, int]) -> Any:
-    return _adopted[-1](task)
+    else:
+        yield from map_in_processes(runner, tasks, jobs)

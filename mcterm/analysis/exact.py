@@ -8,7 +8,7 @@ from mcterm.analysis.chain import Chain, action_values, start_value
 from mcterm.analysis.optimal import best_policy
 from mcterm.analysis.solution import Solution
 from mcterm.learning.agent import Agent
-from mcterm.learning.defaults import level_gamma
+from mcterm.learning.level_settings import level_gamma
 from mcterm.learning.policies import best_of, epsilon_greedy, fixed_policy
 from mcterm.learning.settings import parse
 from mcterm.support.arrays import Bools, Floats

@@ -11,7 +11,7 @@ import numpy as np
 from mcterm.analysis.chain import Chain
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.support.arrays import Bools, Floats, Ints, weighted_sum
-from mcterm.support.errors import NoExactAnswer
+from mcterm.support.errors import EndlessReward, NoExactAnswer
 from mcterm.support.graph import UNREACHED, distances
 from mcterm.support.jit import compiled
 from mcterm.worlds.model import END, RESTART, Event, Model
@@ -38,7 +38,7 @@ def best_policy(model: Model, gamma: float, epsilon: float) -> tuple[Bools, Chai
         chain = Chain(model, epsilon_greedy(greedy, legal, epsilon), gamma)
         v = chain.sums[0]
         if not (v[model.reachable] < np.inf).all():
-            raise NoExactAnswer(FOR_EVER)
+            raise EndlessReward(FOR_EVER)
         if (idle := free.any(axis=1) & (v < -noise)).any() and not epsilon:
             choice[idle] = free[idle].argmax(axis=1)  # a loop that costs nothing beats a way out that costs
             continue

@@ -24,7 +24,7 @@ class Solution:
     looping: Bools  # true states that it never gets away from
 
     def __repr__(self) -> str:
-        return f"<Solution: value {self.value:.6g} at γ = {self.gamma:g}, ε = {self.epsilon:g}>"
+        return f"<Solution: value {self.value:.6g} at gamma {self.gamma:g}, epsilon {self.epsilon:g}>"
 
     @property
     def loop(self) -> Ints:

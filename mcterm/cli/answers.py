@@ -80,6 +80,7 @@ def grade(
     if as_json:
         note(f"Columns read as {', '.join(result.order)}.")
         values = {"greedy_value": result.greedy_value, "optimal_value": result.optimal_value}
+        values["gamma"] = result.graded.gamma
         print_json(
             values | {"mistakes": [mistake._asdict() for mistake in result.mistakes], "actions": result.order}
         )

@@ -1,7 +1,6 @@
 """Commands that open the app."""
 
 import os
-import shlex
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -11,14 +10,15 @@ import click
 from mcterm.cli import options
 from mcterm.cli.output import note
 from mcterm.support.errors import InputError, SettingError
+from mcterm.support.text import shell_word
 
 if TYPE_CHECKING:
     from mcterm.tui.app import Opening
 
 
 def _need_terminal(instead: str) -> None:
-    # Textual reads standard input and draws on standard error.
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    screen = sys.stdout if sys.platform == "win32" else sys.stderr  # where Textual draws
+    if not all(stream and stream.isatty() for stream in (sys.stdin, screen)):
         raise InputError(f"This needs a terminal. Without one, use: {instead}")
 
 
@@ -47,21 +47,23 @@ def pick() -> None:
 @options.map_flags
 def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: Any) -> None:
     """Watch it learn."""
-    from mcterm.learning.sources import open_run, require_board
+    from mcterm.learning.sources import open_runs, require_board
 
     varied = options.parse_vary(vary, given)
     if any(len(values) != 2 for values in varied.values()):
         raise SettingError("vary", "two agents fit side by side: give two values. mcterm compare takes more.")
-    agent, episodes = open_run(source, given | {name: values[0] for name, values in varied.items()})
+    if "episodes" in varied:
+        raise SettingError("vary", "side by side, both have the same episodes. mcterm compare can vary them.")
+    variations = [{name: values[side] for name, values in varied.items()} for side in range(2)]
+    agents, episodes = open_runs(source, given, variations if varied else [{}])
+    agent = agents[0]
     require_board(agent.level)
-    if varied:
-        shared = given | {"seed": agent.settings.seed}
-        other, _ = open_run(source, shared | {name: values[1] for name, values in varied.items()})
-    _need_terminal(f"mcterm train {shlex.quote(source)}")
+    _need_terminal(f"mcterm train {shell_word(source)}")
     if varied:
         from mcterm.tui.screens.duel import DuelScreen
 
-        _run(lambda: DuelScreen(agent, other))
+        _run(lambda: DuelScreen(agents, episodes, until_stable))
+        return
     from mcterm.tui.screens.watch import WatchScreen
 
     _run(lambda: WatchScreen(agent, episodes, until_stable))
@@ -87,7 +89,7 @@ def versus(source: str, difficulty: str | None, rounds: int | None, **given: Any
         raise SettingError(
             "difficulty", "a save is played as it stands. Give a level to choose a difficulty."
         )
-    _need_terminal(f"mcterm train {shlex.quote(source)}")
+    _need_terminal(f"mcterm train {shell_word(source)}")
     from mcterm.tui.screens.opponent import match_screen
 
     _run(lambda: match_screen(agent, is_save(source), difficulty, rounds))

@@ -59,6 +59,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        commands(prog_name="mcterm")
+        # On Windows click would expand ~, * and ? in every argument, and those are tiles to --tiles.
+        commands(prog_name="mcterm", windows_expand_args=False)
     except OSError as error:  # such as output to a full disk
         sys.exit(f"mcterm: {error.strerror or error}.")

@@ -11,7 +11,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _SETTINGS = {
     "epsilon": ("E", "Exploration: 0.1, 1/k, or FROM:TO:EPISODES."),
-    "alpha": ("A", "Step size: 0.05, or 1/n for the sample average."),
+    "alpha": ("A", "Step size: 0.05, 1/n for the plain average, or 20/n to forget early returns."),
     "gamma": ("G", "Discount, from 0 to 1."),
     "visits": ("first|every", "Which visits in an episode count."),
     "method": ("NAME", "on-policy, exploring-starts, off-policy, sarsa or q-learning."),

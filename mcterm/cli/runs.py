@@ -34,6 +34,19 @@ def _or_bare(appraisal: "Appraisal | None", agent: "Agent") -> "Appraisal":
     return appraisal or Appraisal(Snapshot.of(agent))
 
 
+def _note_findings(appraisal: "Appraisal") -> None:
+    """A fix that answers several findings is given once."""
+    from mcterm.analysis.coach import findings
+
+    offered = []
+    for finding in findings(appraisal, ended=True):
+        if finding.fix and finding.fix not in offered:
+            offered.append(finding.fix)
+            note(f"{finding.message} {finding.fix.advice}")
+        else:
+            note(finding.message)
+
+
 @click.command()
 @click.argument("source")
 @options.setting_flags()
@@ -54,20 +67,18 @@ def train(
 ) -> None:
     """Learn without the screen."""
     from mcterm.analysis.appraisal import summary
-    from mcterm.analysis.coach import findings
     from mcterm.cli.training import prepare_save, run_and_keep
-    from mcterm.learning.sources import open_run
+    from mcterm.learning.sources import open_run, opening_notes
     from mcterm.reports.printout import print_run
 
     agent, episodes = open_run(source, given)
-    note(*agent.level.notes)
+    note(*opening_notes(agent))
     target = as_path(save) if save is not None else None
     if target:
         prepare_save(target, agent, force)
     stopped = run_and_keep(agent, episodes, until_stable, source, target)
     appraisal = _appraisal(agent, exact)
-    for finding in findings(_or_bare(appraisal, agent)):
-        note(f"{finding.message} {finding.fix.advice}" if finding.fix else finding.message)
+    _note_findings(_or_bare(appraisal, agent))
     why = {
         "stable": f"stable: the best actions held for {until_stable} episodes",
         "budget": "at the episode budget" + (", before the best actions were stable" if until_stable else ""),
@@ -110,10 +121,10 @@ def show(save: str, view: str, exact: bool, as_json: bool) -> None:
 def export(save: str, path: str, force: bool, exact: bool) -> None:
     """Write a save as .csv, .json, .png or .svg."""
     from mcterm.learning.saves import load_agent
-    from mcterm.reports.export import is_export, q_csv, run_record, to_json
+    from mcterm.reports.export import RUN, is_export, q_csv, run_record, to_json
 
     agent, target = load_agent(save), as_path(path)
-    check_target(target, force, lambda old: is_export(old, agent.level), ".csv", ".json", ".png", ".svg")
+    check_target(target, force, lambda old: is_export(old, RUN, agent.level), ".csv", ".json", ".png", ".svg")
     suffix = target.suffix.lower()
     if suffix == ".csv":
         data = q_csv(agent)
@@ -151,23 +162,24 @@ def compare(
     """Train several settings over many seeds."""
     from mcterm.analysis import compare as comparing
     from mcterm.learning.sources import load_level
-    from mcterm.reports.export import comparison_csv, is_export
+    from mcterm.reports.export import COMPARISON, comparison_csv, is_export
     from mcterm.reports.printout import print_comparison
 
+    loaded = load_level(level, **options.take_map_flags(given))
     targets = [as_path(path) for path in paths]
     for target in targets:
-        check_target(target, force, is_export, ".png", ".svg", ".csv")
+        check_target(target, force, lambda old: is_export(old, COMPARISON, loaded), ".png", ".svg", ".csv")
         if target.suffix.lower() != ".csv":
             from mcterm.reports.figures import comparison_figure
-    loaded = load_level(level, **options.take_map_flags(given))
     note(*loaded.notes)
     with progress_bar("runs") as progress:
         comparison = comparing.compare(
             loaded, vary=options.parse_vary(vary, given), progress=progress, **given
         )
     seeds = [run["seed"] for run in comparison.runs]
-    note(f"Seeds {seeds[0]} to {seeds[-1]}.")
+    note(*comparison.notes, f"Seeds {seeds[0]} to {seeds[-1]}.")
     if as_json:
+        note(*(f"Differs to suit its method: {group.label}" for group in comparison.groups if group.needs))
         print_json({"runs": comparison.runs})
     else:
         print_comparison(console(), comparison)

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mcterm.learning import suited
 from mcterm.learning.agent import Agent
 from mcterm.learning.transfer import carried_over
 from mcterm.support import limits
@@ -51,12 +50,7 @@ class Draft:
 
     def agent(self) -> Agent:
         """The learner on the level as it now stands. Undoing an edit brings back what it had erased."""
-        learner = self._learner
-        if not self._earlier:
-            return learner
-        if learner.level.plan.bare and not learner.episodes:  # its settings were chosen to suit another map
-            return Agent(self.level, seed=learner.settings.seed, gamma=learner.settings.gamma)
-        return carried_over(learner, self.level)
+        return carried_over(self._learner, self.level) if self._earlier else self._learner
 
     def tile(self, cell: int) -> Tile:
         assert self.level.board
@@ -86,9 +80,8 @@ class Draft:
 
     def save(self, path: Path) -> None:
         plan = self.level.plan
-        if plan.bare:  # with a header it would no longer be given the method that suits it
-            method = suited.method(self.level, predicting=False)
-            plan = replace(plan, name=path.stem, agent=plan.agent | {"method": method})
+        if plan.bare:
+            plan = replace(plan, name=path.stem)
         write_bytes(path, header.level_text(plan).encode(errors="replace"))
 
     def _put(self, cell: int, tile: Tile) -> None:

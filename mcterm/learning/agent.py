@@ -1,8 +1,8 @@
 """An agent: its settings, what it has learned, and the ways to make it learn more."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from mcterm.learning import kernel, tables
-from mcterm.learning.defaults import changed, resolve
 from mcterm.learning.episode import Episode
 from mcterm.learning.history import BINS, History, Mark, halve
-from mcterm.learning.policies import best_of, fixed_policy, given_steps
-from mcterm.learning.settings import Settings, check_together, parse, parse_all
+from mcterm.learning.lending import Lender
+from mcterm.learning.needs import needs_pessimism
+from mcterm.learning.policies import best_of, given_steps, policy_of, with_policy_named
+from mcterm.learning.resolution import resolve, revise
+from mcterm.learning.settings import Settings, parse, shown
+from mcterm.learning.state import AgentState, copy_estimates, untrained_state
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, members, to_masks
 from mcterm.support.errors import InputError, SettingError
@@ -25,64 +28,65 @@ from mcterm.worlds.level import Level
 
 STEPS_PER_CALL = 2_000_000  # a few hundredths of a second, so that Ctrl+C and progress stay prompt
 _SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α"}
+_ALL_ROWS = slice(None)
 
 
 class Agent:
-    """A tabular learner. `settings` are those in docs/methods.md; any left out come from the level."""
+    """A tabular learner. `settings` are those in docs/methods.md; any left out come from the level.
 
-    def __init__(self, level: Level, **settings: Any) -> None:
+    Given a `state` in place of settings, it goes on from there.
+    """
+
+    def __init__(self, level: Level, state: AgentState | None = None, /, **settings: Any) -> None:
         if not isinstance(level, Level):
             raise InputError(f"Agent needs a level from mcterm.load_level, not a {type(level).__name__}.")
-        policy = settings.get("policy")
-        if policy is not None:
-            settings["policy"] = str(policy) if isinstance(policy, str | Path) else "a given policy"
-        chosen = resolve(level, settings)
-        fixed = fixed_policy(level, chosen.policy if policy is None else policy) if chosen.policy else None
-        self._begin(level, chosen, fixed)
-
-    @classmethod
-    def restored(cls, level: Level, values: dict[str, Any], fixed: Bools | None) -> "Agent":
-        """An untrained agent with every setting given, so that no default, present or future, has a say."""
-        unless_given: dict[str, Any] = {"policy": None, "sampling": "weighted"}
-        settings = Settings(**unless_given | parse_all(values))
-        check_together(settings, {})
-        agent = cls.__new__(cls)
-        agent._begin(level, settings, fixed)
-        return agent
-
-    def fresh(self, **changes: Any) -> "Agent":
-        """An untrained agent with this one's level and settings."""
-        return self.restored(
-            self.level, self.settings.as_dict() | changes, self.greedy if self.settings.policy else None
-        )
-
-    def _begin(self, level: Level, settings: Settings, fixed: Bools | None) -> None:
+        if state is None:
+            resolved = resolve(level, with_policy_named(settings))
+            state = untrained_state(level, resolved, policy_of(level, resolved, settings))
+        elif not isinstance(state, AgentState):
+            raise InputError("Give settings by name, such as Agent(level, epsilon=0.1).")
         self.level = level
-        self.settings = settings
-        self.marks: list[Mark] = []
-        self.seconds = 0.0
-        self._q_is_shared = False
-
-        legal = to_masks(level.model.legal)
-        estimates = np.zeros(level.model.legal.size, tables.ESTIMATE)
-        estimates["q"] = np.where(level.model.legal, self.settings.initial_q, -np.inf).ravel()
-        best = legal.copy()
-        clock = np.zeros(1, tables.CLOCK)
-        digest = hashlib.sha256(str(self.settings.seed).encode()).digest()
-        clock["luck"], clock["start_luck"] = np.frombuffer(digest[:16], "<u8")
-        self.memory = tables.Memory(
-            estimates=estimates,
-            legal=legal,
-            best=best,
-            policy=best if fixed is None else to_masks(fixed) & legal,
-            seen_in=np.zeros(len(estimates), np.int64),
-            steps=np.zeros(self.settings.max_steps, tables.STEP),
-            bins=np.zeros(BINS, tables.BIN),
-            clock=clock,
-        )
+        self.settings = state.settings
+        self.marks = list(state.marks)
+        self.seconds = state.seconds
+        self.known_saves: set[int] = set()  # checksums of the saves that hold earlier stages of this run
+        self.memory = _memory_of(level, state)
+        self._q_lender = Lender()
+        self._world: tables.World | None = None  # packed when it first learns
+        self._rule = _rule_of(level, self.settings)
+        self._review_q()
 
     def __repr__(self) -> str:
-        return f"<Agent on {self.level.name!r}: {self.settings.title}, {self.episodes:,} episodes>"
+        return f"<Agent on {self.level.name!a}: {self.settings.title!a}, {self.episodes:,} episodes>"
+
+    def state(self) -> AgentState:
+        """A copy of all that it has learned, with its settings and its place in the random streams."""
+        self.take_in_writes()
+        clock = self.memory.clock[0]
+        return AgentState(
+            settings=self.settings,
+            fixed_policy=self._fixed_policy(),
+            estimates=copy_estimates(self.estimates),
+            generator=(int(clock["luck"]), int(clock["start_luck"])),
+            bins=self.memory.bins.copy(),
+            bin_shift=int(clock["bin_shift"]),
+            episodes=self.episodes,
+            changed_at=int(clock["changed_at"]),
+            marks=tuple(self.marks),
+            seconds=self.seconds,
+        )
+
+    def fresh(self, seed: int | None = None) -> "Agent":
+        """An untrained agent with this one's level and settings, and another seed if one is given."""
+        settings = replace(self.settings, epsilon=self.settings.epsilon.beginning_at(0))
+        if seed is not None:
+            settings = replace(settings, seed=seed, choices={**settings.choices, "seed": seed})
+        return Agent(self.level, untrained_state(self.level, settings, self._fixed_policy()))
+
+    @property
+    def notes(self) -> list[str]:
+        """Which of the level's settings were set aside, and why."""
+        return list(self.settings.notes)
 
     @property
     def estimates(self) -> Records:
@@ -91,8 +95,7 @@ class Agent:
     @property
     def q(self) -> Floats:
         """Q[state, action], with −∞ for illegal actions. It is live, and may be written to."""
-        self._q_is_shared = True
-        return self.estimates["q"]
+        return self._q_lender.lend(self.estimates["q"])
 
     @q.setter
     def q(self, values: Any) -> None:
@@ -100,7 +103,7 @@ class Agent:
             self.q[...] = values
         except (TypeError, ValueError):
             raise InputError(f"q must be numbers in the shape {self.estimates.shape}.") from None
-        self.review_q()
+        self.take_in_writes()
 
     @property
     def visits(self) -> Ints:
@@ -148,13 +151,13 @@ class Agent:
     @property
     def greedy(self) -> Bools:
         """The actions, [state, action], of the greedy policy, or of the policy held fixed."""
-        self._sync()
+        self.take_in_writes()
         return from_masks(self.memory.policy, len(self.level.actions))
 
     def probabilities(self, state: Any) -> Floats:
         """π(·|state) for the next episode."""
-        self._sync()
         row = self.level.row_of_observation(state)
+        self._take_in_writes_to([row])
         greedy, legal = int(self.memory.policy[row]), int(self.memory.legal[row])
         return np.array(
             [kernel.probability(greedy, legal, a, self.epsilon) for a in range(len(self.level.actions))]
@@ -162,8 +165,9 @@ class Agent:
 
     def act(self, observation: Any, env: Any = None) -> int:
         """A greedy action's number. With a Gymnasium `env`, it is numbered that environment's way."""
-        self._sync()
-        action = self._ties.choice(members(self.memory.policy[self.level.row_of_observation(observation)]))
+        row = self.level.row_of_observation(observation)
+        self._take_in_writes_to([row])
+        action = self._ties.choice(members(self.memory.policy[row]))
         if env is None:
             return action
         from mcterm.worlds.from_gym import action_names
@@ -199,12 +203,9 @@ class Agent:
         self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = tables.NO_TRACE
     ) -> int:
         """One call of the kernel: whole episodes, until any of the limits. Returns the last one's length."""
-        self._sync()
-        run, world, last_episode = (
-            compiled(kernel.run_episodes),
-            self._world,
-            min(last_episode, self._make_room()),
-        )
+        self.take_in_writes()
+        run, world = compiled(kernel.run_episodes), self._packed_world()
+        last_episode = min(last_episode, self._make_room())
         started = time.perf_counter()
         rule = self._rule._replace(traced=True) if len(trace) else self._rule
         length = run(world, self.memory, rule, trace, last_episode, step_budget, stable_for)
@@ -213,7 +214,7 @@ class Agent:
 
     def warm_up(self) -> None:
         """Load or compile the kernel now. It learns nothing."""
-        compiled(kernel.run_episodes)(self._world, self.memory, self._rule, tables.NO_TRACE, 0, 0, 0)
+        compiled(kernel.run_episodes)(self._packed_world(), self.memory, self._rule, tables.NO_TRACE, 0, 0, 0)
 
     def record_episode(self) -> Episode:
         """Learn from one more episode, and keep every step and update of it."""
@@ -224,9 +225,9 @@ class Agent:
 
     def learn(self, episode: Iterable[tuple[Any, Any, float]]) -> None:
         """Update from your own finished episode of (state, action, reward)."""
-        self._sync()
         given = given_steps(self.level, episode)
         if len(given):
+            self._take_in_writes_to(given["row"])
             self._make_room()
             self._fit_steps(len(given))
             self._rule.epsilon_now[0] = self.epsilon
@@ -234,21 +235,30 @@ class Agent:
 
     def change(self, **changes: Any) -> None:
         """Change settings from the next episode on."""
-        settings = changed(self.level, self.settings, changes, self.episodes)
-        labels = [
-            f"{_SYMBOLS.get(name, name)} {value}"
-            for name, value in settings.unlike(self.settings).items()
-            if name not in ("episodes", "sampling")
-        ]
-        if settings.gamma != self.settings.gamma or (settings.update == tables.WEIGHTED) != (
-            self.settings.update == tables.WEIGHTED
-        ):
-            self.restart_averages()
-        if settings.method != self.settings.method:
-            self.__dict__.pop("_world", None)
-        self.__dict__.pop("_rule", None)
+        self.adopt(revise(self.level, self.settings, changes, self.episodes))
+
+    def adopt(self, settings: Settings) -> None:
+        """Go on under settings that `resolution` has derived from the present ones."""
+        old = self.settings
+        self.take_in_writes()
+        if needs_pessimism(settings.task, self.level) and not needs_pessimism(old.task, self.level):
+            self._lower_q_to(settings.initial_q)
+        elif settings.initial_q != old.initial_q:
+            self.estimates["q"][self.visits == 0] = settings.initial_q
+            self._review_q()
+        was_weighted, is_weighted = old.update == tables.WEIGHTED, settings.update == tables.WEIGHTED
+        if settings.gamma != old.gamma or was_weighted != is_weighted:
+            self._restart_averages()
+        if settings.method != old.method:
+            self._world = None
         self.settings = settings
+        self._rule = _rule_of(self.level, settings)
         self._fit_steps(settings.max_steps)
+        labels = [
+            f"{_SYMBOLS.get(name, name)} {shown(value)}"
+            for name, value in settings.unlike(old).items()
+            if name != "episodes"
+        ]
         if labels:
             self.mark_change(", ".join(labels))
 
@@ -258,27 +268,43 @@ class Agent:
         if self.stable_since:
             self.memory.clock["changed_at"] = self.episodes
 
-    def restart_averages(self) -> None:
-        """Under 1/N, let the next return replace Q. Q and the visit counts stay."""
-        self.memory.estimates["weight"] = self.memory.estimates["variance"] = 0
-
     def save(self, path: PathLike) -> Path:
         from mcterm.learning.saves import save_agent
 
-        self._sync()
         return save_agent(self, path)
 
-    def review_q(self) -> None:
-        """Take in Q values that were written from outside the kernel."""
-        q, legal = self.estimates["q"], self.level.model.legal
-        q[~legal] = -np.inf
-        if not (np.abs(q) <= limits.ESTIMATE).sum() == legal.sum():
-            raise InputError(f"Every legal action's Q must be finite and within ±{limits.ESTIMATE:g}.")
-        self.memory.best[:] = to_masks(best_of(q))
+    def _fixed_policy(self) -> Bools | None:
+        return self.greedy if self.settings.policy else None
 
-    def _sync(self) -> None:
-        if self._q_is_shared:
-            self.review_q()
+    def _restart_averages(self) -> None:
+        """Under C/n, let the next return replace Q. Q and the visit counts stay."""
+        self.memory.estimates["weight"] = self.memory.estimates["variance"] = 0
+
+    def _lower_q_to(self, ceiling: float) -> None:
+        """Move all of Q down by one amount, which keeps the greedy policy, until none is above `ceiling`."""
+        q = self.estimates["q"]
+        q -= max(q.max() - ceiling, 0)
+        self._review_q()
+
+    def take_in_writes(self) -> None:
+        """Bring the best actions up to date with anything that the user has written to `q`."""
+        if self._q_lender.may_be_written:
+            self._review_q()
+            self._q_lender.settle()
+
+    def _take_in_writes_to(self, rows: list[int] | Ints) -> None:
+        """The same for a few rows, at a cost that does not grow with the level."""
+        if self._q_lender.may_be_written:
+            self._review_q(rows)
+
+    def _review_q(self, rows: list[int] | Ints | slice = _ALL_ROWS) -> None:
+        """Check Q values that did not come from the kernel, and find their best actions."""
+        legal = self.level.model.legal[rows]
+        q = np.where(legal, self.estimates["q"][rows], -np.inf)
+        if not np.array_equal(np.abs(q) <= limits.ESTIMATE, legal):
+            raise InputError(f"Every legal action's Q must be finite and within ±{limits.ESTIMATE:g}.")
+        self.estimates["q"][rows] = q
+        self.memory.best[rows] = to_masks(best_of(q))
 
     def _make_room(self) -> int:
         """Returns the last episode that the history has room for."""
@@ -292,22 +318,43 @@ class Agent:
         if length > len(self.memory.steps):
             self.memory = self.memory._replace(steps=np.zeros(length, tables.STEP))
 
-    @cached_property
-    def _world(self) -> tables.World:
-        return tables.pack(self.level.model, self.settings.method == "exploring-starts")
+    def _packed_world(self) -> tables.World:
+        if self._world is None:
+            self._world = tables.pack(self.level.model, self.settings.algorithm.starts_anywhere)
+        return self._world
 
-    @cached_property
-    def _rule(self) -> tables.Rule:
-        settings = self.settings
-        return tables.Rule(
-            settings.update,
-            False,
-            settings.visits == "every",
-            settings.method == "exploring-starts",
-            settings.gamma,
-            0.0 if settings.averages else float(settings.alpha),
-            *settings.epsilon,
-            epsilon_now=np.zeros(1),
-            max_steps=np.uint64(settings.max_steps),
-            actions=np.uint64(len(self.level.actions)),
-        )
+
+def _memory_of(level: Level, state: AgentState) -> tables.Memory:
+    """The kernel's arrays. The best actions are still to be worked out."""
+    legal = to_masks(level.model.legal)
+    best = legal.copy()
+    clock = np.array([(*state.generator, state.episodes, state.changed_at, state.bin_shift, 0)], tables.CLOCK)
+    return tables.Memory(
+        estimates=copy_estimates(state.estimates).ravel(),
+        legal=legal,
+        best=best,
+        policy=best if state.fixed_policy is None else to_masks(state.fixed_policy) & legal,
+        seen_in=np.zeros(state.estimates.size, np.int64),
+        steps=np.zeros(state.settings.max_steps, tables.STEP),
+        bins=state.bins.copy(),
+        clock=clock,
+    )
+
+
+def _rule_of(level: Level, settings: Settings) -> tables.Rule:
+    return tables.Rule(
+        update=settings.update,
+        traced=False,
+        every_visit=settings.visits == "every",
+        exploring_starts=settings.algorithm.starts_anywhere,
+        gamma=settings.gamma,
+        alpha=0.0 if settings.alpha_scale else float(settings.alpha),
+        alpha_scale=settings.alpha_scale or 1.0,
+        epsilon_start=settings.epsilon.start,
+        epsilon_end=settings.epsilon.end,
+        epsilon_over=settings.epsilon.over,
+        epsilon_since=settings.epsilon.since,
+        epsilon_now=np.zeros(1),
+        max_steps=np.uint64(settings.max_steps),
+        actions=np.uint64(len(level.actions)),
+    )

@@ -1,105 +1,96 @@
-"""Which settings apply: the caller's, then the level's, then ones that suit the level's size."""
+"""The recipe for settings that nobody chose.
 
-import os
-from dataclasses import replace
+It reads the level and nothing else, so that choosing one setting never moves another.
+`python -m benchmarks learning` measures how well it learns.
+"""
+
 from typing import Any
 
-from mcterm.learning import suited
-from mcterm.learning.settings import METHODS, Settings, check_together, parse, parse_all
-from mcterm.support.errors import SettingError, nearest
-from mcterm.support.text import quoted
+from mcterm.learning.settings import parse_all
+from mcterm.support import limits
 from mcterm.worlds.level import Level
+from mcterm.worlds.model import Event
+
+# Explore widely at first, and never stop: an action that is no longer tried keeps a stale value.
+EPSILON = "0.8:0.1:100000"
+# Early returns come from a policy that has since improved. This step size forgets them, and converges.
+ALPHA = "20/n"
+_EPISODES = 2_000_000
+_EPISODES_PER_STATE = 1000  # on a level so large that this comes to more
+_MOST_STEPS_IN_A_RUN = 1_000_000_000  # some seconds, even if every episode runs to the cap
+_SHORTEST_CAP = 200
+
+# Past any of these, a random walk from the start finds the goal too rarely to learn from.
+_MOST_STATES_FROM_START = 100
+_LONGEST_ROUTE_FROM_START = 20
+_LONGEST_ROUTE_AMONG_PITS = 6
+
+# A hand is a step or two, so there are no early blunders to forget, and the plain average is best.
+_BLACKJACK = {"epsilon": 0.1, "alpha": "1/n", "max_steps": 100, "episodes": 5_000_000}
 
 
-def level_tables(level: Level) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-    """The level's [agent] settings, and its [agent.METHOD] ones by method."""
-    common: dict[str, Any] = {}
-    by_method: dict[str, dict[str, Any]] = {}
-    for key, value in level.plan.agent.items():
-        method, path = key.replace("_", "-"), "agent"
-        try:
-            if not isinstance(value, dict):
-                common[key] = parse(key, value)
-                continue
-            if method not in METHODS:
-                raise SettingError(key, f"no such method. {nearest(method, METHODS)}")
-            path = f"agent.{key}"
-            by_method[method] = parse_all(value)
-            for fixed in sorted({"gamma", "method"} & set(value)):
-                raise SettingError(
-                    fixed, f"it belongs to the whole level: move it from {quoted(key)} to [agent]."
-                )
-        except SettingError as error:
-            raise level.plan.origin.key_error(f"{path}.{error.name}", str(error)) from None
-    return common, by_method
+def default_method(level: Level, predicting: bool) -> str:
+    if not predicting and _goal_is_hard_to_find(level):
+        return "exploring-starts"
+    return "on-policy"
 
 
-def level_gamma(level: Level) -> float:
-    return float(level_tables(level)[0].get("gamma", 0.99 if level.kind == "lake" else 1.0))
+def default_settings(level: Level) -> dict[str, Any]:
+    """Every setting but the method and the seed, parsed."""
+    values: dict[str, Any] = {
+        "gamma": default_gamma(level),
+        "visits": "first",
+        "sampling": "weighted",
+        "initial_q": 0.0,
+    }
+    if level.kind == "blackjack":
+        values |= _BLACKJACK
+    else:
+        max_steps, episodes = _cap_and_budget(level)
+        values |= {
+            "epsilon": EPSILON,
+            "alpha": _step_size(level),
+            "max_steps": max_steps,
+            "episodes": episodes,
+        }
+    return parse_all(values) | {"policy": None}
 
 
-def new_seed() -> int:
-    return int.from_bytes(os.urandom(4)) % 1_000_000
+def default_gamma(level: Level) -> float:
+    return 0.99 if level.kind == "lake" else 1.0
 
 
-def _values(level: Level, asked: dict[str, Any]) -> dict[str, Any]:
-    common, by_method = level_tables(level)
-    predicting = "policy" in asked or "policy" in common
-    method = asked.get("method") or common.get("method") or suited.method(level, predicting)
-    gamma = asked.get("gamma", level_gamma(level))
-    chosen = common | parse_all(suited.method_defaults(level, method, predicting))
-    chosen |= by_method.get(method, {}) | asked
-    values: dict[str, Any] = {"visits": "first", "sampling": "weighted", "policy": None, "initial_q": 0.0}
-    values |= parse_all(suited.general_defaults(level, method, chosen)) | chosen
-    values |= {"method": method, "gamma": gamma}
-    values.setdefault("seed", new_seed())
-    return values
+def _goal_is_hard_to_find(level: Level) -> bool:
+    if level.kind not in ("grid", "lake"):
+        return False
+    model = level.model
+    if model.reachable.sum() > _MOST_STATES_FROM_START or model.route_length > _LONGEST_ROUTE_FROM_START:
+        return True
+    # Where walking costs and pits abound, the agent learns to prefer a quick death.
+    has_pits = bool((model.event == Event.PIT).any())
+    return has_pits and model.wandering_costs and model.route_length > _LONGEST_ROUTE_AMONG_PITS
 
 
-def resolve(level: Level, given: dict[str, Any]) -> Settings:
-    asked = parse_all(given)
-    settings = Settings(**_values(level, asked))
-    try:
-        check_together(settings, asked)
-    except SettingError as error:
-        method, (common, by_method) = settings.method, level_tables(level)
-        if error.name in asked or error.name not in common | by_method.get(method, {}):
-            raise
-        table = f"agent.{method.replace('-', '_')}" if error.name in by_method.get(method, {}) else "agent"
-        raise level.plan.origin.key_error(f"{table}.{error.name}", str(error)) from None
-    return settings
+def _step_size(level: Level) -> float | str:
+    """Where nothing slips, returns have no noise to average away, and finding the way is all that is hard.
+
+    A constant step keeps little-tried actions near their hopeful first Q, so a lost agent goes on
+    searching. That solves a large maze in about a third of the episodes.
+    """
+    if _goal_is_hard_to_find(level) and not level.model.is_random:
+        return 0.01
+    return ALPHA
 
 
-def overruled(level: Level, settings: Settings, given: dict[str, Any]) -> list[str]:
-    """What an [agent] table that chose its own method asks for, and the method overrides."""
-    common, by_method = level_tables(level)
-    if given.keys() & {"method", "policy"} or not common.keys() & {"method", "policy"}:
-        return []
-    outranking = given | by_method.get(settings.method, {})
-    return [name for name in common if name not in outranking and common[name] != getattr(settings, name)]
+def _cap_and_budget(level: Level) -> tuple[int, int]:
+    """Shares a run's steps between the length of episodes and their number.
 
-
-def changed(level: Level, settings: Settings, changes: dict[str, Any], episodes_done: int) -> Settings:
-    """The settings with changes that are possible in the middle of a run."""
-    asked = parse_all(changes)
-    for name in ("seed", "initial_q", "policy"):
-        if name in asked and asked[name] != getattr(settings, name):
-            raise SettingError(
-                name, "it is fixed once a run has begun. Start again from the level to change it."
-            )
-    values = _brought_by(asked.get("method", settings.method), level, settings) | asked
-    schedule = values.pop("epsilon", settings.epsilon)
-    if schedule.typed != settings.epsilon.typed:  # repeating a run's own flag does not restart its schedule
-        values["epsilon"] = schedule._replace(since=episodes_done if schedule.over > 0 else 0)
-    result = replace(settings, **values)
-    check_together(result, asked)
-    return result
-
-
-def _brought_by(method: str, level: Level, settings: Settings) -> dict[str, Any]:
-    """The defaults in which another method differs from the present one."""
-    if method == settings.method:
-        return {}
-    shared = parse_all({"policy": settings.policy, "episodes": settings.episodes})
-    old, new = (_values(level, shared | {"method": name}) for name in (settings.method, method))
-    return {name: new[name] for name in ("epsilon", "alpha", "max_steps") if new[name] != old[name]}
+    The cap always leaves room to arrive from the farthest state. On a large map that costs episodes.
+    """
+    model = level.model
+    wanted = max(_EPISODES, _EPISODES_PER_STATE * int(model.reachable.sum()))
+    farthest = int(model.steps_to_goal[model.reachable].max())
+    with_detours = int(farthest * (6 if model.is_random else 1.5))
+    cap = min(max(_MOST_STEPS_IN_A_RUN // wanted, with_detours, _SHORTEST_CAP), limits.MAX_STEPS)
+    affordable = _MOST_STEPS_IN_A_RUN // cap
+    return cap, int(float(f"{affordable:.2g}"))

@@ -81,11 +81,11 @@ def move_towards(
         trace[t]["weight_before"], trace[t]["variance_before"] = estimate["weight"], estimate["variance"]
     estimate["visits"] += 1
     if rule.update == WEIGHTED:
-        estimate["weight"] = (1 - rule.alpha) * estimate["weight"] + weight  # a constant α fades old weight
+        estimate["weight"] = (1 - fading(rule, estimate["visits"])) * estimate["weight"] + weight
         size = weight / estimate["weight"]
     else:
         estimate["weight"] += 1
-        size = rule.alpha if rule.alpha else 1 / estimate["weight"]
+        size = rule.alpha if rule.alpha else rule.alpha_scale / (rule.alpha_scale - 1 + estimate["weight"])
     before = estimate["q"]
     error = target - before
     estimate["q"] = before + size * error
@@ -101,6 +101,18 @@ def move_towards(
         record["before"], record["after"], record["visits"] = before, estimate["q"], estimate["visits"]
         record["best_before"], record["best_after"] = was_best, best
     return bool(best != was_best)
+
+
+@inlined
+def fading(rule: Rule, visits: int) -> float:
+    """The share of its past weight that a weighted average forgets at this visit.
+
+    The plain average forgets none. Otherwise the share is such that, if every weight were 1, the steps
+    would be α, or C/(C − 1 + N).
+    """
+    if rule.alpha_scale > 1:
+        return (rule.alpha_scale - 1) / (rule.alpha_scale - 2 + visits)
+    return rule.alpha
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Policies and episodes that come from outside the learner, checked before they reach it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from numbers import Real
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mcterm.learning.settings import Settings
 from mcterm.learning.tables import STEP
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Floats, Records, row_max
@@ -30,8 +31,24 @@ def epsilon_greedy(greedy: Bools, legal: Bools, epsilon: float) -> Floats:
     return policy
 
 
+def with_policy_named(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings hold only the name of a policy, and Python may give an agent or an array."""
+    policy = choices.get("policy")
+    if policy is None:
+        return dict(choices)
+    return {**choices, "policy": str(policy) if isinstance(policy, str | Path) else "a given policy"}
+
+
+def policy_of(level: Level, settings: Settings, choices: Mapping[str, Any]) -> Bools | None:
+    """The fixed policy of a new run: the one among `choices`, or else the one that its level names."""
+    if not settings.policy:
+        return None
+    given = choices.get("policy")
+    return fixed_policy(level, settings.policy if given is None else given)
+
+
 def fixed_policy(level: Level, policy: Any) -> Bools:
-    """The actions, [row, action], that a name, a save, an agent or a table of scores chooses among."""
+    """The actions, [row, action], that a name, a save, an agent, a solution or a Q array chooses among."""
     try:
         if isinstance(policy, str) and re.fullmatch(r"random|stick-\d\d?", policy.lower()):
             return level.named_policy(policy.lower())
@@ -41,9 +58,10 @@ def fixed_policy(level: Level, policy: Any) -> Bools:
             if not as_path(policy).exists():
                 raise InputError(f"expected random, stick-20 or a save, and there is no file {policy}.")
             policy = load_agent(policy)
-        if hasattr(policy, "greedy"):
+        if hasattr(policy, "greedy") and hasattr(policy, "level"):  # an agent
             return _borrowed(level, policy.level, policy.greedy)
-        return best_of(np.where(level.model.legal, _scores(level, policy), -np.inf))
+        scores = getattr(policy, "greedy", policy)  # a solution's actions score 1, and the others 0
+        return best_of(np.where(level.model.legal, _scores(level, scores), -np.inf))
     except InputError as error:
         raise SettingError("policy", str(error)) from None
 
@@ -66,7 +84,8 @@ def _scores(level: Level, values: Any) -> Floats:
         table = np.zeros(0)
     if table.shape != legal.shape or not np.isfinite(table[legal]).all():
         raise InputError(
-            f"expected random, stick-20, a save, an agent, or finite numbers in the shape {legal.shape}."
+            "expected random, stick-20, a save, an agent, "
+            f"or a solution or finite numbers in the shape {legal.shape}."
         )
     return table
 

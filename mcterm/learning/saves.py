@@ -12,8 +12,10 @@ from numpy.lib import format as npy
 from mcterm.learning import tables
 from mcterm.learning.agent import Agent
 from mcterm.learning.history import BINS, Mark
-from mcterm.learning.settings import NAMES, parse
+from mcterm.learning.settings import NAMES, Settings, check_together, parse_all, typed
+from mcterm.learning.state import AgentState
 from mcterm.support import limits
+from mcterm.support.arrays import Bools, Records
 from mcterm.support.errors import InputError
 from mcterm.support.files import PathLike, as_path, atomic_write
 from mcterm.support.text import printable
@@ -23,7 +25,7 @@ from mcterm.worlds.model import check_size
 from mcterm.worlds.plan import TABLE, Origin
 from mcterm.worlds.reading import check_symbols
 
-FORMAT, VERSION = "mcterm-save", 1
+FORMAT, VERSION = "mcterm-save", 2
 _META_BYTES = 32 * 2**20
 _TABLE_TYPES = {"chance": "<f8", "lands": "<i4", "reward": "<f8", "ends": "b1", "start": "<f8"}
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
@@ -48,10 +50,12 @@ class Meta(_Stamp):
     seconds: Annotated[float, msgspec.Meta(ge=0)]
     marks: list[tuple[Count, str]]
     epsilon_since: Count = 0
+    # What the user chose. Format 1 did not record it, so none of those runs' settings count as chosen.
+    choices: dict[str, Any] = {}
 
 
 def save_agent(agent: Agent, path: PathLike) -> Path:
-    level, clock = agent.level, agent.memory.clock[0]
+    level, state = agent.level, agent.state()
     meta = Meta(
         format=FORMAT,
         version=VERSION,
@@ -59,22 +63,21 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         rows=list(level.plan.rows),
         actions=level.actions,
         table_shape=level.model.next.shape if level.kind == TABLE else None,
-        settings=agent.settings.as_dict(),
-        episodes=agent.episodes,
-        changed_at=int(clock["changed_at"]),
-        bin_shift=int(clock["bin_shift"]),
-        seconds=agent.seconds,
-        marks=[(mark.episode, mark.label) for mark in agent.marks],
-        epsilon_since=agent.settings.epsilon.since,
+        settings=state.settings.as_dict(),
+        episodes=state.episodes,
+        changed_at=state.changed_at,
+        bin_shift=state.bin_shift,
+        seconds=state.seconds,
+        marks=[(mark.episode, mark.label) for mark in state.marks],
+        epsilon_since=state.settings.epsilon.since,
+        choices={name: typed(value) for name, value in state.settings.choices.items()},
     )
-    arrays = {name: agent.estimates[name] for name in tables.ESTIMATE.names or ()}
-    arrays |= {
-        "history": agent.memory.bins,
-        "generator": np.array([clock["luck"], clock["start_luck"]], "<u8"),
-    }
+    arrays = {name: state.estimates[name] for name in tables.ESTIMATE.names or ()}
+    arrays["history"] = state.bins
+    arrays["generator"] = np.array(state.generator, "<u8")
     arrays["meta"] = np.frombuffer(msgspec.json.encode(meta), np.uint8)
-    if agent.settings.policy:
-        arrays["policy"] = agent.greedy
+    if state.fixed_policy is not None:
+        arrays["policy"] = state.fixed_policy
     if level.kind == TABLE:
         parts = table.table_of(level.model)._asdict()
         arrays |= {f"table_{name}": parts[name].astype(code) for name, code in _TABLE_TYPES.items()}
@@ -87,7 +90,13 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
+    agent.known_saves.add(_checksum(archive))
     return target
+
+
+def _checksum(archive: zipfile.ZipFile) -> int:
+    """Tells one save from another without reading its tables."""
+    return hash(tuple(member.CRC for member in archive.infolist()))
 
 
 class _Archive:
@@ -153,44 +162,71 @@ def peek(path: PathLike) -> Meta:
         return archive.meta()
 
 
+def checksum(path: PathLike) -> int:
+    """As in `Agent.known_saves`. Refuses a file that is not a save."""
+    with _Archive(path) as archive:
+        archive.meta()
+        return _checksum(archive.zip)
+
+
 def load_agent(path: PathLike) -> Agent:
     with _Archive(path) as archive:
         meta = archive.meta()
         level = _level(archive, meta)
-        shape = level.model.legal.shape
-        _require(
-            set(meta.settings) == set(NAMES) and meta.actions == level.actions, "its settings are incomplete"
-        )
-        # Only its name is used: the policy itself is in the save, so no path in it is ever opened.
-        policy_name = meta.settings["policy"] and parse("policy", meta.settings["policy"])
-        fixed = archive.array("policy", "b1", shape).view(np.uint8) != 0 if policy_name else None
-        _require(fixed is None or (fixed & level.model.legal).any(axis=1).all(), "its policy has a gap")
-        agent = Agent.restored(level, meta.settings | {"policy": policy_name}, fixed)
-        schedule = agent.settings.epsilon._replace(since=meta.epsilon_since)
-        _require(schedule.since <= meta.episodes, "its ε schedule begins in the future")
-        agent.settings = replace(agent.settings, epsilon=schedule)
-
-        for name in tables.ESTIMATE.names or ():
-            agent.estimates[name] = values = archive.array(name, tables.ESTIMATE[name], shape)
-            top = 2**62 if name == "visits" else limits.ESTIMATE**2
-            _require(name == "q" or ((values >= 0) & (values <= top)).all(), f"{name} is out of range")
-        agent.review_q()
-        agent.memory.bins[:] = bins = archive.array("history", tables.BIN, (BINS,))
-        counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
-        _require(
-            (np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong"
-        )
+        _require(meta.actions == level.actions, "its actions are not its level's")
         _require(meta.changed_at <= meta.episodes <= BINS << meta.bin_shift, "its episode count is wrong")
-        agent.memory.clock[0] = (
-            *archive.array("generator", "<u8", (2,)),
-            meta.episodes,
-            meta.changed_at,
-            meta.bin_shift,
-            0,
+        settings = _settings(meta)
+        state = AgentState(
+            settings=settings,
+            fixed_policy=_policy(archive, level) if settings.policy else None,
+            estimates=_estimates(archive, level),
+            generator=tuple(archive.array("generator", "<u8", (2,)).tolist()),
+            bins=_history(archive),
+            bin_shift=meta.bin_shift,
+            episodes=meta.episodes,
+            changed_at=meta.changed_at,
+            marks=tuple(Mark(episode, printable(label)) for episode, label in meta.marks),
+            seconds=meta.seconds,
         )
-        agent.marks = [Mark(episode, printable(label)) for episode, label in meta.marks]
-        agent.seconds = meta.seconds
+        agent = Agent(level, state)
+        agent.known_saves.add(_checksum(archive.zip))
     return agent
+
+
+def _settings(meta: Meta) -> Settings:
+    """Every one is in the save, so that no default, present or future, has a say."""
+    _require(set(meta.settings) == set(NAMES), "its settings are incomplete")
+    _require(meta.epsilon_since <= meta.episodes, "its ε schedule begins in the future")
+    values: dict[str, Any] = {"policy": None, "sampling": "weighted"} | parse_all(meta.settings)
+    values["epsilon"] = values["epsilon"].beginning_at(meta.epsilon_since)
+    settings = Settings(**values, choices=parse_all(meta.choices))
+    check_together(settings)
+    _require(settings.choices.get("policy") in (None, settings.policy), "it names two policies")
+    return settings
+
+
+def _policy(archive: _Archive, level: Level) -> Bools:
+    """The policy itself is in the save, so no path in its settings is ever opened."""
+    policy: Bools = archive.array("policy", "b1", level.model.legal.shape).view(np.uint8) != 0
+    _require((policy & level.model.legal).any(axis=1).all(), "its policy has a gap")
+    return policy
+
+
+def _estimates(archive: _Archive, level: Level) -> Records:
+    """`Agent` checks Q itself."""
+    estimates = np.zeros(level.model.legal.shape, tables.ESTIMATE)
+    for name in tables.ESTIMATE.names or ():
+        estimates[name] = values = archive.array(name, tables.ESTIMATE[name], estimates.shape)
+        top = 2**62 if name == "visits" else limits.ESTIMATE**2
+        _require(name == "q" or ((values >= 0) & (values <= top)).all(), f"{name} is out of range")
+    return estimates
+
+
+def _history(archive: _Archive) -> Records:
+    bins: Records = archive.array("history", tables.BIN, (BINS,))
+    counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
+    _require((np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong")
+    return bins
 
 
 def _level(archive: _Archive, meta: Meta) -> Level:

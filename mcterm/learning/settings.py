@@ -1,18 +1,18 @@
 """One record of how an agent learns, and the parsing of each setting."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
 from mcterm.learning.kernel import epsilon_at
+from mcterm.learning.methods import METHODS, Method, Task
 from mcterm.learning.tables import ON_POLICY, ONE_OVER_K, ORDINARY, Q_LEARNING, SARSA, WEIGHTED
 from mcterm.support import limits
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import number, printable, quoted
 
-METHODS = ("on-policy", "exploring-starts", "off-policy", "sarsa", "q-learning")
 SAMPLE_AVERAGE = "1/n"
 
 
@@ -27,6 +27,14 @@ class Schedule(NamedTuple):
     def at(self, episodes_done: int) -> float:
         return epsilon_at(self.start, self.end, self.over, max(episodes_done - self.since, 0))
 
+    def beginning_at(self, episodes_done: int) -> "Schedule":
+        """A line begins where it is given. 1/k always counts from the run's first episode."""
+        return self._replace(since=episodes_done if self.over > 0 else 0)
+
+    @property
+    def keeps_exploring(self) -> bool:
+        return self.end > 0 or self.over == ONE_OVER_K
+
     @property
     def typed(self) -> float | str:
         if self.over == ONE_OVER_K:
@@ -38,7 +46,7 @@ class Schedule(NamedTuple):
 class Settings:
     method: str
     epsilon: Schedule
-    alpha: float | str  # a constant step size, or SAMPLE_AVERAGE
+    alpha: float | str  # a constant step size, or "C/n"
     gamma: float
     visits: str
     sampling: str
@@ -47,54 +55,82 @@ class Settings:
     max_steps: int
     episodes: int  # the budget
     seed: int
+    # What the user chose, as against what the level or a default gave.
+    choices: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    # Which of the level's values were set aside when these were worked out, and why.
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """In the forms that flags, level files and `Agent` accept."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {
-            "epsilon": self.epsilon.typed,
-            "sampling": self.sampling if self.off_policy else None,
-        }
+        values = {name: typed(getattr(self, name)) for name in NAMES}
+        if not self.off_policy:
+            values["sampling"] = None
+        return values
+
+    def in_use(self) -> dict[str, Any]:
+        """The part of `as_dict` that its method has."""
+        return {name: value for name, value in self.as_dict().items() if self.algorithm.has_setting(name)}
 
     def unlike(self, other: "Settings") -> dict[str, Any]:
-        """The part of `as_dict` in which they differ."""
-        theirs = other.as_dict()
-        return {name: value for name, value in self.as_dict().items() if value != theirs[name]}
+        """The part of `in_use` in which they differ."""
+        return {name: value for name, value in self.in_use().items() if value != typed(getattr(other, name))}
+
+    @property
+    def algorithm(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def task(self) -> Task:
+        return Task(self.algorithm, predicting=bool(self.policy))
 
     @property
     def off_policy(self) -> bool:
-        return self.method == "off-policy"
+        return self.algorithm.reweights
 
     @property
     def bootstraps(self) -> bool:
-        return self.method in ("sarsa", "q-learning")
+        return self.algorithm.bootstraps
 
     @property
-    def averages(self) -> bool:
-        return self.alpha == SAMPLE_AVERAGE
+    def alpha_scale(self) -> float | None:
+        """The C of a step size C/n. None if the step size is constant."""
+        return float(self.alpha.removesuffix("/n")) if isinstance(self.alpha, str) else None
 
     @property
     def update(self) -> int:
         if self.off_policy:
             return WEIGHTED if self.sampling == "weighted" else ORDINARY
-        return {"sarsa": SARSA, "q-learning": Q_LEARNING}.get(self.method, ON_POLICY)
+        if self.bootstraps:
+            return Q_LEARNING if self.algorithm.aims_past_exploring else SARSA
+        return ON_POLICY
 
     @property
     def brief(self) -> str:
         initial = f", initial Q {number(self.initial_q)}" if self.initial_q else ""
-        rates = f"ε {self.epsilon.typed}, α {self.alpha}, γ {self.gamma:g}"
+        rates = f"ε {shown(self.epsilon)}, α {shown(self.alpha)}, γ {shown(self.gamma)}"
         return f"{rates}, cap {self.max_steps:,}{initial}, seed {self.seed}"
 
     @property
     def title(self) -> str:
-        name = {
-            "on-policy": f"{self.visits}-visit MC",
-            "exploring-starts": "MC with exploring starts",
-            "off-policy": f"off-policy MC, {self.sampling}",
-            "sarsa": "Sarsa",
-            "q-learning": "Q-learning",
-        }[self.method]
+        name = self.algorithm.title.format(visits=self.visits, sampling=self.sampling)
         return f"{name}, predicting {self.policy}" if self.policy else name
+
+
+def typed(value: Any) -> Any:
+    """A parsed setting, as a flag, a level file or JSON would give it."""
+    return value.typed if isinstance(value, Schedule) else value
+
+
+def shown(value: Any) -> str:
+    """A setting as a person would type it: 0, not 0.0."""
+    if value is None:
+        return "none"
+    return re.sub(r"(?<=\d)\.0(?=:|$)", "", str(typed(value)))
+
+
+def assignments(values: Mapping[str, Any]) -> str:
+    """Settings as they are typed after --vary, or at the app's prompt."""
+    return " ".join(f"{name}={shown(value)}" for name, value in values.items())
 
 
 def _real(value: Any, low: float, high: float) -> float:
@@ -125,8 +161,8 @@ def _epsilon(value: Any) -> Schedule:
 
 
 def _alpha(value: Any) -> float | str:
-    if isinstance(value, str) and value.replace(" ", "").lower() == SAMPLE_AVERAGE:
-        return SAMPLE_AVERAGE
+    if isinstance(value, str) and (falling := re.fullmatch(r"(.*)/\s*[nN]\s*", value)):
+        return f"{shown(_real(falling[1], 1, limits.ALPHA_SCALE))}/n"
     return _real(value, 1e-300, 1)
 
 
@@ -146,7 +182,10 @@ def _name(value: Any) -> str:
 _PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "method": _word(*METHODS),
     "epsilon": (_epsilon, "a number from 0 to 1, 1/k, or FROM:TO:EPISODES such as 0.3:0.02:4000"),
-    "alpha": (_alpha, "a number above 0 and at most 1, or 1/n"),
+    "alpha": (
+        _alpha,
+        f"a number above 0 and at most 1, or C/n such as 20/n, with C from 1 to {limits.ALPHA_SCALE:,}",
+    ),
     "gamma": (lambda value: _real(value, 0, 1), "a number from 0 to 1"),
     "visits": _word("first", "every"),
     "sampling": _word("weighted", "ordinary"),
@@ -179,27 +218,34 @@ def parse(name: str, value: Any) -> Any:
         raise SettingError(name, f"expected {wanted}, not {quoted(value)}.{comma}") from None
 
 
-def parse_all(values: dict[str, Any]) -> dict[str, Any]:
+def parse_all(values: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: parse(name, value) for name, value in values.items() if value is not None or name not in NAMES
     }
 
 
-def check_together(settings: Settings, asked: dict[str, Any]) -> None:
-    """Refuse combinations that make no sense. `asked` holds what the user chose, as against defaults."""
-    if "sampling" in asked and not settings.off_policy:
+def check_applicable(asked: Mapping[str, Any], runs: Sequence[Settings]) -> None:
+    """Refuse a choice that none of these runs has a use for."""
+    methods = " or ".join(dict.fromkeys(run.method for run in runs))
+
+    def unused(name: str) -> bool:
+        return not any(run.algorithm.has_setting(name) for run in runs)
+
+    if "sampling" in asked and unused("sampling"):
         raise SettingError(
-            "sampling", f"only the off-policy method reweights returns, and this is {settings.method}."
+            "sampling", f"only the off-policy method reweights returns, and this is {methods}."
         )
-    if asked.get("visits") == "every" and settings.bootstraps:
+    if asked.get("visits") == "every" and unused("visits"):
+        raise SettingError("visits", f"{methods} updates at every step, so it has no visits to choose.")
+
+
+def check_together(settings: Settings) -> None:
+    """Refuse combinations that make no sense."""
+    if settings.policy and not settings.algorithm.can_predict:
         raise SettingError(
-            "visits", f"{settings.method} updates at every step, so it has no visits to choose."
+            "policy", f"{settings.method} always aims at the best policy. Use sarsa to predict a fixed one."
         )
-    if settings.policy and settings.method == "q-learning":
-        raise SettingError(
-            "policy", "q-learning always aims at the best policy. Use sarsa to predict a fixed one."
-        )
-    if settings.off_policy and settings.epsilon.end == 0 and settings.epsilon.over != ONE_OVER_K:
+    if settings.off_policy and not settings.epsilon.keeps_exploring:
         raise SettingError(
             "epsilon", "off-policy learning needs a behaviour policy that explores: keep ε above 0."
         )

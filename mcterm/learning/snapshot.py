@@ -6,6 +6,7 @@ from mcterm.learning.agent import Agent
 from mcterm.learning.history import History
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.learning.settings import Settings
+from mcterm.learning.state import copy_estimates
 from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, weighted_sum
 from mcterm.worlds.level import Level
 
@@ -24,6 +25,7 @@ class Snapshot:
     @classmethod
     def of(cls, agent: Agent) -> "Snapshot":
         """Large tables are shared, not copied, and go on changing while the agent learns."""
+        agent.take_in_writes()
         snapshot = cls(
             agent.level,
             agent.settings,
@@ -35,8 +37,7 @@ class Snapshot:
         return snapshot.frozen() if agent.estimates.size <= _PAIRS_WORTH_COPYING else snapshot
 
     def frozen(self) -> "Snapshot":
-        estimates = self.estimates.view("f8").copy().view(self.estimates.dtype)  # records copy field by field
-        return replace(self, estimates=estimates, policy=self.policy.copy())
+        return replace(self, estimates=copy_estimates(self.estimates), policy=self.policy.copy())
 
     @property
     def episodes(self) -> int:
@@ -49,7 +50,7 @@ class Snapshot:
     @property
     def aimed_epsilon(self) -> float:
         """The ε of the policy whose values Q estimates: off-policy methods look past their own exploring."""
-        return 0.0 if self.settings.method in ("off-policy", "q-learning") else self.epsilon
+        return 0.0 if self.settings.algorithm.aims_past_exploring else self.epsilon
 
     def greedy(self, rows: Ints | slice = slice(None)) -> Bools:
         return from_masks(self.policy[rows], len(self.level.actions))
@@ -59,6 +60,11 @@ class Snapshot:
         epsilon = self.aimed_epsilon if self.settings.policy else 0.0
         chances = epsilon_greedy(self.greedy(rows), self.level.model.legal[rows], epsilon)
         return weighted_sum(chances, self.estimates["q"][rows])
+
+    def start_value(self) -> float:
+        """The estimate of the return from the start."""
+        model = self.level.model
+        return float(model.start_chance @ self.values(model.rows[model.starts]))
 
     def standard_error(self, row: int, action: int) -> float | None:
         """Of Q, as if its returns came from one unchanging policy. None where they are not plain returns."""
@@ -70,6 +76,8 @@ class Snapshot:
         ):
             return None
         samples = estimate["weight"] - 1
-        if not settings.averages:
+        if scale := settings.alpha_scale:
+            samples = max(samples * (2 * scale - 1) / scale**2, 1)  # C/n is worth this many plain returns
+        else:
             samples = min(samples, 2 / float(settings.alpha) - 1)
         return float((estimate["variance"] / samples) ** 0.5)

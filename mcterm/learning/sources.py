@@ -1,11 +1,14 @@
 """Opening what a user names: a level, or a save."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.defaults import level_tables, overruled, resolve
+from mcterm.learning.level_settings import level_settings
+from mcterm.learning.resolution import Choices, resolve, revise_variations
+from mcterm.learning.rivals import new_rivals
 from mcterm.learning.settings import parse
 from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.worlds.level import Level
@@ -22,7 +25,7 @@ def load_level(
     if isinstance(source, Level):
         return source
     level = find_level(source, Overrides(kind, tiles, start, goal))
-    level_tables(level)
+    level_settings(level)  # a mistake under [agent] is refused even by commands that do not learn
     return level
 
 
@@ -45,33 +48,44 @@ def is_save(source: str | Path) -> bool:
         return file.read(4) == b"PK\x03\x04"
 
 
-def open_run(source: str | Path, options: dict[str, Any]) -> tuple[Agent, int | None]:
+def open_run(source: str | Path, options: Choices) -> tuple[Agent, int | None]:
     """A new agent on a level, or a save's agent with settings changed; and the episodes asked for."""
+    (agent,), episodes = open_runs(source, options, [{}])
+    return agent, episodes
+
+
+def open_runs(
+    source: str | Path, options: Choices, variations: Sequence[Choices]
+) -> tuple[list[Agent], int | None]:
+    """Like `open_run`, with an agent for each variation. `options` holds settings and map flags."""
     given = {name: value for name, value in options.items() if value is not None}
     overrides = {name: given.pop(name) for name in OVERRIDES if name in given}
     episodes = parse("episodes", given["episodes"]) if "episodes" in given else None
     if not is_save(source):
-        agent = Agent(load_level(source, **overrides), **given)
-        if agent.level.plan.bare:
-            settings = agent.settings
-            chosen = settings.method == "exploring-starts" and "method" not in given
-            why = ", as the goal is too hard to find from the start" if chosen else ""
-            agent.level.notes.append(
-                f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes."
-            )
-        for name in overruled(agent.level, agent.settings, given):
-            agent.level.notes.append(
-                f"{name} under [agent] gives way to the method's own. "
-                f"To use it, move it to [agent.{agent.settings.method}]."
-            )
-        return agent, episodes
+        return new_rivals(load_level(source, **overrides), given, variations), episodes
     from mcterm.learning.saves import load_agent
 
     for name in overrides:
         raise SettingError(name, "a save holds its own level, which cannot be changed from the command line.")
-    agent = load_agent(source)
-    agent.change(**given | {"episodes": None})
-    return agent, episodes
+    given.pop("episodes", None)  # on a save it means how many more, and is no new budget
+    agents = [load_agent(source) for _ in variations]
+    first = agents[0]
+    runs = revise_variations(first.level, first.settings, given, variations, first.episodes)
+    for agent, settings in zip(agents, runs, strict=True):
+        agent.adopt(settings)
+    return agents, episodes
+
+
+def opening_notes(agent: Agent) -> list[str]:
+    """What a user should know as a run begins: how the map was read, and what was decided for them."""
+    level, settings = agent.level, agent.settings
+    notes = list(level.notes)
+    method_is_named = "method" in settings.choices or "method" in level.plan.agent
+    starts_anywhere_unasked = settings.algorithm.starts_anywhere and not method_is_named
+    if not agent.episodes and (level.plan.bare or starts_anywhere_unasked):
+        why = ", as the goal is too hard to find from the start" if starts_anywhere_unasked else ""
+        notes.append(f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes.")
+    return notes + agent.notes
 
 
 def require_board(level: Level) -> None:

@@ -74,7 +74,8 @@ class Rule(NamedTuple):
     every_visit: bool
     exploring_starts: bool
     gamma: float
-    alpha: float  # 0 for the sample average
+    alpha: float  # a constant step size, or 0 for C/n
+    alpha_scale: float  # the C of C/n; 1 beside a constant step size
     epsilon_start: float
     epsilon_end: float
     epsilon_over: float

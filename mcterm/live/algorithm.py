@@ -1,6 +1,6 @@
 """The method in a few lines, and the line that a replay has reached."""
 
-from mcterm.learning.settings import Settings
+from mcterm.learning.settings import SAMPLE_AVERAGE, Settings
 from mcterm.learning.tables import ORDINARY, WEIGHTED
 from mcterm.live.replay import Replay
 
@@ -10,7 +10,8 @@ PLAY, RETURN, VISIT, UPDATE, IMPROVE, OTHER = range(6)
 def listing(settings: Settings) -> list[tuple[int, str]]:
     """Each line, with the job that it does."""
     target = "T" if settings.bootstraps else "WG" if settings.update == ORDINARY else "G"
-    update = f"Q ← Q + ({target} − Q)/N" if settings.averages else f"Q ← Q + α({target} − Q)"
+    averages = settings.alpha == SAMPLE_AVERAGE
+    update = f"Q ← Q + ({target} − Q)/N" if averages else f"Q ← Q + α({target} − Q)"
     if settings.update == WEIGHTED:
         update = "Q ← Q + (W/C)(G − Q)"
     improve = [] if settings.policy else [(IMPROVE, "π(S) ← argmax Q(S,·)")]
@@ -20,7 +21,9 @@ def listing(settings: Settings) -> list[tuple[int, str]]:
         return [(OTHER, "for each step:"), *_indented(body + improve)]
     count = "N ← N + 1"
     if settings.update == WEIGHTED:
-        count = "C ← C + W" if settings.averages else "C ← (1 − α)C + W"
+        count = "C ← C + W" if averages else "C ← C faded + W"
+    elif scale := settings.alpha_scale:
+        count = count if averages else f"N ← N+1; α ← {scale:g}/({scale - 1:g}+N)"
     counted = [(OTHER, count), (UPDATE, update), *improve]
     if settings.visits == "first":
         counted = [(VISIT, "if first visit to S, A:"), *_indented(counted)]

@@ -36,6 +36,7 @@ class Examiner:
         self.solving = snapshot.level.model.state_count <= limits.EXACT_BY_DEFAULT_STATES
         self.points: list[Point] = []
         self.looks = 0  # rises whenever there is news
+        self.stopped_at: int | None = None  # the episode at which the run was asked to end
         self._found = Appraisal(snapshot)
         self._findings: list[Finding] = []
         self._offered = self._examined = snapshot
@@ -105,5 +106,5 @@ class Examiner:
         if found.greedy and found.target and snapshot.episodes:
             points.append(Point(snapshot.episodes, found.greedy.value, found.visited_error()))
         self.points = points[::2] if len(points) > _MOST_POINTS else points
-        self._findings, self._found = findings(found), found
+        self._findings, self._found = findings(found, snapshot.episodes == self.stopped_at), found
         self.looks += 1

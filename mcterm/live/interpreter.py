@@ -6,7 +6,9 @@ from functools import cache
 
 
 def tune_interpreter() -> None:
-    sys.setswitchinterval(0.0005)  # or the trainer would wait out a whole frame's drawing
+    # Short, or the trainer would wait out a whole frame's drawing. Windows waits in whole milliseconds,
+    # and would round anything less down to a busy loop.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     gc.set_threshold(5000, 3, 10)
 
 

@@ -1,17 +1,19 @@
 """Knowing what a session has not saved, and keeping it when the session ends."""
 
-import shlex
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
+from typing import TypeVar
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.filing import keep_unsaved, save_new
+from mcterm.learning.filing import Saved, keep_unsaved, save_new, save_over
 from mcterm.live.threads import in_background
 from mcterm.live.trainer import Trainer
 from mcterm.support.errors import McTermError
+from mcterm.support.text import shell_word
 
+T = TypeVar("T")
 SAVES = Path("saves")
 
 
@@ -22,20 +24,20 @@ def _progress(agent: Agent) -> tuple[object, ...]:
 class Keeper:
     def __init__(self, trainer: Trainer) -> None:
         self._trainer = trainer
-        self._saving: list[Future[Path]] = []
+        self._saving: list[Future[Saved]] = []
         self.forget()
 
     def forget(self) -> None:
         """Count the agents as saved, as they stand."""
         self._saved = [_progress(agent) for agent in self._trainer.agents]
 
-    def save(self, side: int, path: Path | None = None) -> Future[Path]:
+    def save(self, side: int, path: Path | None = None) -> Future[Saved]:
         """Under a new name in saves/, unless `path` is given. A large level takes a while."""
-        self._saving.append(
-            in_background(
-                lambda: self._write(side, lambda agent: agent.save(path) if path else save_new(agent, SAVES))
-            )
-        )
+
+        def write(agent: Agent) -> Saved:
+            return save_over(agent, path) if path else Saved(save_new(agent, SAVES))
+
+        self._saving.append(in_background(lambda: self._write(side, write)))
         return self._saving[-1]
 
     def keep(self) -> list[str]:
@@ -43,13 +45,13 @@ class Keeper:
         wait(self._saving)
         with self._trainer.held() as agents:
             unsaved = [side for side, agent in enumerate(agents) if _progress(agent) != self._saved[side]]
-        return [f"mcterm play {shlex.quote(str(self._write(side, _keep_somewhere)))}" for side in unsaved]
+        return [f"mcterm play {shell_word(self._write(side, _keep_somewhere))}" for side in unsaved]
 
-    def _write(self, side: int, write: Callable[[Agent], Path]) -> Path:
+    def _write(self, side: int, write: Callable[[Agent], T]) -> T:
         with self._trainer.held() as agents:
-            path = write(agents[side])
+            result = write(agents[side])
             self._saved[side] = _progress(agents[side])
-        return path
+        return result
 
 
 def _keep_somewhere(agent: Agent) -> Path:

@@ -94,7 +94,9 @@ def _update(episode: Episode, t: int, in_full: bool) -> list[list[tuple[str, str
         tail.append((f"{episode.usable} of {plural(len(episode), 'step')} usable", "accent"))
     if not in_full:
         return [[*head, (f"Q {before} → {after}", "good"), *tail]]
-    size = f"1/{update['weight_after']:,.0f}" if settings.averages else number(update["size"])
+    size = number(update["size"])
+    if scale := settings.alpha_scale:
+        size = f"{number(scale)}/{number(scale - 1 + update['weight_after'])}"
     if settings.update == WEIGHTED:
         size = f"{number(update['ratio'])}/{number(update['weight_after'])}"
     target = number(update["target"])

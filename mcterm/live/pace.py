@@ -19,8 +19,7 @@ class Pace:
         self.speed: int | None = None  # None: automatic
         self._haste = 1
         self._watched = 0.0
-        model = snapshot.level.model
-        route = int(model.steps_to_goal[model.starts].max())
+        route = snapshot.level.model.route_length
         self._stroll = 1.6 if snapshot.level.kind == "blackjack" else min(max(route / 1.8, 2.5), 8.0)
         self._patience = min(max(route, 6), 30)  # steps, after which an episode is hurried
         self.aim(snapshot.episodes, goal)

@@ -174,4 +174,7 @@ class Session:
         self.news = f"Stopped at episode {episodes:,}: {why}. Space goes on."
         self._stop, self._until_stable = limits.EPISODES, 0
         self.pause()
+        for examiner, snapshot in zip(self.examiners, self.trainer.snapshots, strict=True):
+            examiner.stopped_at = episodes
+            examiner.offer(snapshot)
         return True

@@ -1,6 +1,7 @@
 """Runs and comparisons as JSON and tidy CSV."""
 
 import csv
+import hashlib
 import io
 from itertools import product
 from pathlib import Path
@@ -15,9 +16,25 @@ from mcterm.worlds.level import FOG, Level
 if TYPE_CHECKING:
     from mcterm.analysis.compare import Comparison
 
-FIGURE_CREATOR = "mcterm figure"
-_Q_HEADS = ("action", "q", "visits", "greedy")
-_CURVE_HEADS = ("settings", "episodes", "curve", "middle", "low", "high")
+RUN, COMPARISON = "run", "comparison"  # what an export can be of
+_Q_HEADS = ("action", "q", "visits", "greedy", "gamma", "predicts", "mcterm")
+_CURVE_HEADS = ("settings", "episodes", "curve", "middle", "low", "high", "mcterm")
+_STAMP_WITHIN_BYTES = 4096
+
+
+def stamp(subject: str, level: Level) -> str:
+    """Every export carries one near its start, so that another level's export is never taken for it."""
+    digest = hashlib.sha256(f"{level.name}\n{level.fingerprint}".encode(errors="replace")).hexdigest()
+    return f"{subject}-{digest[:12]}"
+
+
+def is_export(path: Path, subject: str, level: Level) -> bool:
+    """Whether mcterm wrote this file, of this subject and level."""
+    try:
+        with path.open("rb") as file:
+            return stamp(subject, level).encode() in file.read(_STAMP_WITHIN_BYTES)
+    except OSError:
+        return False
 
 
 def to_json(record: dict[str, Any]) -> bytes:
@@ -32,12 +49,16 @@ def run_record(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
         "actions": level.actions,
         "q": estimates["q"],
         "visits": estimates["visits"],
+        "greedy": agent.greedy,
     }
-    return summary(agent, appraisal) | tables
+    return {"mcterm": stamp(RUN, level)} | summary(agent, appraisal) | tables
 
 
 def q_csv(agent: Agent) -> bytes:
-    """A line for each state and action. An illegal action's Q is empty."""
+    """A line for each state and action. An illegal action's Q is empty.
+
+    The last columns say the same on every line. A comment above the header would trip most readers.
+    """
     level, estimates = agent.level, agent.estimates.ravel()
     states = [",".join(map(str, label)) for label in level.labels.tolist()] + [f"{FOG},{FOG}"] * level.has_fog
     actions = [_csv([[_as_text(action)]]).strip() for action in level.actions]
@@ -48,8 +69,10 @@ def q_csv(agent: Agent) -> bytes:
         estimates["visits"].tolist(),
         agent.greedy.ravel().view("u1").tolist(),
     )
+    about_run = [agent.settings.gamma, _as_text(agent.settings.policy or ""), stamp(RUN, level)]
+    ending = _csv([about_run], quote_text=True)  # a policy's path may hold a semicolon
     lines = [
-        f"{state},{action},{q},{visits},{greedy}\n"
+        f"{state},{action},{q},{visits},{greedy},{ending}"
         for (state, action), q, visits, greedy in zip(*columns, strict=True)
     ]
     return (_csv([[*level.fields, *_Q_HEADS]]) + "".join(lines)).encode()
@@ -57,37 +80,24 @@ def q_csv(agent: Agent) -> bytes:
 
 def comparison_csv(comparison: "Comparison") -> bytes:
     rows: list[Any] = [_CURVE_HEADS]
+    own_stamp = stamp(COMPARISON, comparison.level)
     for group in comparison.groups:
         points = zip(
             group.episodes.tolist(), *(part.tolist() for part in group.band(comparison.curve)), strict=True
         )
-        rows += [(_as_text(group.label), episodes, comparison.curve, *band) for episodes, *band in points]
+        label = _as_text(group.label)
+        rows += [(label, episodes, comparison.curve, *band, own_stamp) for episodes, *band in points]
     return _csv(rows).encode()
 
 
-def _csv(rows: list[Any]) -> str:
+def _csv(rows: list[Any], quote_text: bool = False) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    csv.writer(
+        text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL
+    ).writerows(rows)
     return text.getvalue()
 
 
 def _as_text(text: str) -> str:
     """Keeps a spreadsheet from running it as a formula."""
     return "'" + text if text.startswith(("=", "+", "-", "@")) else text
-
-
-def is_export(path: Path, level: Level | None = None) -> bool:
-    """Whether mcterm wrote this file as a figure, or as a Q table of `level` or else a comparison."""
-    try:
-        with path.open("rb") as file:
-            opening = file.read(2048)
-            first_line = opening.partition(b"\n")[0].decode("latin-1")
-            if FIGURE_CREATOR.encode() in opening:
-                return True
-            if level is None:
-                return first_line == ",".join(_CURVE_HEADS)
-            if first_line == ",".join([*level.fields, *_Q_HEADS]):
-                return opening.count(b"\n") + sum(1 for _ in file) == 1 + level.model.legal.size
-    except OSError:
-        return False
-    return opening.startswith(to_json({"level": level.name, "settings": {}}).removesuffix(b"}}\n"))

@@ -12,7 +12,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.reports.board import shown_states
 from mcterm.reports.cell import TILE_COLOURS
 from mcterm.reports.chart import DEALER_LABELS, totals_of
-from mcterm.reports.export import FIGURE_CREATOR
+from mcterm.reports.export import COMPARISON, RUN, stamp
 from mcterm.reports.palette import CATEGORIES, PRINTED, Scale
 from mcterm.reports.views import Picture, arrows
 from mcterm.support.arrays import Floats
@@ -63,7 +63,7 @@ def run_figure(appraisal: Appraisal, suffix: str) -> bytes:
         settings = snapshot.settings
         heading = f"{level.name}\n{settings.title}, {snapshot.episodes:,} episodes ({settings.brief})"
         figure.suptitle(heading, parse_math=False)
-        return _rendered(figure, suffix)
+        return _rendered(figure, suffix, stamp(RUN, level))
 
 
 def comparison_figure(comparison: "Comparison", suffix: str) -> bytes:
@@ -83,14 +83,14 @@ def comparison_figure(comparison: "Comparison", suffix: str) -> bytes:
         else:
             _tame(axes, np.concatenate([group.band(comparison.curve).middle for group in comparison.groups]))
         axes.set_xlabel("episodes")
-        axes.set_title(f"{comparison.level_name}: {comparison.caption}", parse_math=False)
+        axes.set_title(f"{comparison.level.name}: {comparison.caption}", parse_math=False)
         axes.legend(frameon=False)
-        return _rendered(figure, suffix)
+        return _rendered(figure, suffix, stamp(COMPARISON, comparison.level))
 
 
-def _rendered(figure: Figure, suffix: str) -> bytes:
-    data = io.BytesIO()
-    metadata = {"Creator": FIGURE_CREATOR, "Date": None} if suffix == ".svg" else {"Software": FIGURE_CREATOR}
+def _rendered(figure: Figure, suffix: str, own_stamp: str) -> bytes:
+    data, creator = io.BytesIO(), f"mcterm {own_stamp}"
+    metadata = {"Creator": creator, "Date": None} if suffix == ".svg" else {"Software": creator}
     with warnings.catch_warnings(action="ignore"):  # a name in a script that the font lacks
         figure.savefig(data, format=suffix[1:], dpi=150, metadata=metadata)
     return data.getvalue()
@@ -144,14 +144,17 @@ def _board(axes: Any, snapshot: Snapshot, view: str) -> None:
     ]
     axes.imshow(np.array(fills, np.float32)[terrain.tiles], interpolation="nearest")
     for role, glyph in (("goal", "★"), ("pit", "✖")):
-        cells = np.flatnonzero(terrain.cells_with(role))
-        for cell in cells if len(cells) < 60 else ():
+        exits = np.flatnonzero(terrain.cells_with(role))
+        for cell in exits if len(exits) < 60 else ():
             axes.text(
                 cell % terrain.width, cell // terrain.width, glyph, ha="center", va="center", color="white"
             )
     if view == "values":
         route = greedy_route(level.model, snapshot.policy, limit=100_000)
-        ys, xs = np.divmod(level.board.cell_of[[state for state, _ in route.moves]], terrain.width)
+        cells = level.board.cell_of[[state for state, _ in route.moves]].tolist()
+        if route.ends_in is not None:
+            cells.append(route.ends_in)
+        ys, xs = np.divmod(cells, terrain.width)
         if level.kind == "racetrack" or terrain.width > _MOST_LABELLED_COLUMNS:
             axes.plot(xs, ys, color="#ff5c39", linewidth=1.2, alpha=0.8)
     axes.set_title("values and greedy actions" if view == "values" else "visits")

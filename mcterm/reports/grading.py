@@ -9,33 +9,49 @@ import numpy as np
 from mcterm.analysis.exact import solve
 from mcterm.analysis.grade import Grade
 from mcterm.analysis.solution import Solution
+from mcterm.learning.level_settings import level_gamma
 from mcterm.learning.policies import best_of
 from mcterm.learning.sources import load_level
 from mcterm.reports.qtable import QTable, read_q
 from mcterm.support.errors import NoExactAnswer
-from mcterm.support.text import number
+from mcterm.support.text import number, quoted
 from mcterm.worlds.level import Level
 from mcterm.worlds.table import FROZEN_LAKE_ACTIONS
 
 
 def grade(level: Any, table: Any, actions: Any = None, gamma: float | None = None) -> Grade:
-    """The exact value of a table's greedy policy, and its mistakes. `actions` orders its columns."""
+    """The exact value of a table's greedy policy, and its mistakes. `actions` orders its columns.
+
+    An export is graded as its run was: at its γ unless `gamma` is given, and by its fixed policy if it
+    was a prediction.
+    """
     level = load_level(level)
     read = read_q(level, table, actions)
-    graded = solve(level, gamma, policy=best_of(read.q))
-    notes = list(read.notes)
-    with suppress(NoExactAnswer):
-        notes += _other_readings(level, read, graded)
+    if gamma is None:
+        gamma = read.run.gamma
+    graded = solve(level, gamma, policy=best_of(read.q) if read.greedy is None else read.greedy)
+    notes = [*read.notes, *_notes_on_its_run(level, read, graded.gamma)]
+    if read.greedy is None:
+        with suppress(NoExactAnswer):
+            notes += _other_readings(level, read, graded)
     return Grade(level, graded, solve(level, gamma), read.order, notes)
+
+
+def _notes_on_its_run(level: Level, read: QTable, gamma: float) -> Iterator[str]:
+    own, usual = read.run.gamma, level_gamma(level)
+    if own is not None and own != gamma:
+        yield f"It was learned at γ {own:g}. To score it there, add --gamma {own:g}"
+    elif own is not None and own != usual:
+        yield f"It is scored at γ {own:g}, where it was learned. For the level's own, add --gamma {usual:g}"
+    if read.greedy is not None:
+        yield f"It predicts the fixed policy {quoted(read.run.predicts)}, so that policy is what is scored."
+    elif read.run.predicts:
+        yield "It predicts a fixed policy. This score is for acting greedily on its values instead."
 
 
 def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[str]:
     """Why the table's own script may see another score."""
-    greedy, gamma = graded.greedy, read.settings.get("gamma")
-    if isinstance(gamma, float) and gamma != graded.gamma:
-        yield f"It was learned at γ {gamma:g}. To score it there, add --gamma {gamma:g}"
-    if read.settings.get("policy"):
-        yield "It predicts a fixed policy. This score is for acting greedily on its values instead."
+    greedy = graded.greedy
     if not read.named and level.kind == "lake" and len(level.actions) == 4:
         theirs = solve(
             level, graded.gamma, policy=greedy[:, [*map(FROZEN_LAKE_ACTIONS.index, level.actions)]]

@@ -13,13 +13,14 @@ from mcterm.analysis.appraisal import Appraisal
 from mcterm.analysis.grade import Grade
 from mcterm.analysis.route import greedy_route
 from mcterm.analysis.solution import Solution
+from mcterm.learning.settings import assignments
 from mcterm.reports.board import Overlay, draw_board, fitting_zoom
 from mcterm.reports.cell import Zoom
 from mcterm.reports.chart import draw_charts, side_by_side
 from mcterm.reports.curve import Series, draw_curve
 from mcterm.reports.palette import CATEGORIES, PRINTED, Line, paint, plain
 from mcterm.reports.views import Picture
-from mcterm.support.text import number, plural
+from mcterm.support.text import number, plural, printable, wrapped
 from mcterm.worlds.level import Level
 
 if TYPE_CHECKING:
@@ -92,8 +93,7 @@ def print_run(console: Console, appraisal: Appraisal, extra: Iterable[tuple[str,
         ),
     ]
     if settings.policy:
-        estimate = level.model.start_chance @ snapshot.values(level.model.rows[level.model.starts])
-        facts.append(("estimated value", number(float(estimate), 6)))
+        facts.append(("estimated value", number(snapshot.start_value(), 6)))
         facts += [("exact value", value_text(appraisal.target))] if appraisal.target else []
     elif appraisal.greedy:
         facts.append(("greedy policy", value_text(appraisal.greedy)))
@@ -153,16 +153,30 @@ def print_comparison(console: Console, comparison: "Comparison") -> None:
         lost += len(values) - len(finite)
         late = group.curves[:, -1] if errors else np.array([run["mean_return"] for run in group.runs])
         table.add_row(
-            Text.assemble((f"{index + 1} ━ ", paint(colour, None)), group.label),
+            Text.assemble((f"{index + 1} ━ ", paint(colour, None)), group.name),
             _interval_text(mean_interval(late)),
             _interval_text(mean_interval(finite)) if len(finite) else "",
             number(np.quantile(values, 0.5, method="lower")),
             f"{len(values) - len(finite)} of {len(values)}",
         )
     plot = draw_curve(series, min(console.width, 100), 15, PRINTED, logarithmic=errors)
-    print_lines(console, [[PRINTED(f"{comparison.level_name}: {comparison.caption}", bold=True)], *plot])
+    print_lines(console, [[PRINTED(f"{comparison.level.name}: {comparison.caption}", bold=True)], *plot])
     console.print(table)
-    footnotes = ["±: 95% interval." + " Late return: the mean over the last quarter." * (not errors)]
+    print_lines(console, _comparison_settings(comparison, console.width))
+    footnotes = ["±: 95% interval."]
+    if not errors:
+        footnotes[0] += " Late return: the mean over the last quarter."
     if lost:
         footnotes.append("A lost run has no finite greedy value: it counts in the median, not in the mean.")
     print_lines(console, [[PRINTED(footnote, "faint")] for footnote in footnotes])
+
+
+def _comparison_settings(comparison: "Comparison", width: int) -> list[Line]:
+    """Any difference between the runs beyond the one that was asked for, and what they share."""
+    lines = []
+    if any(group.needs for group in comparison.groups):
+        lines.append([PRINTED("They also differ in what a method cannot work without:", bold=True)])
+        for index, group in enumerate(comparison.groups):
+            lines.append([PRINTED(f"{index + 1}   {assignments(group.needs)}")])
+    shared = printable(f"Shared: {assignments(comparison.shared)}")
+    return lines + [[PRINTED(line, "faint")] for line in wrapped(shared, width)]

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcterm.learning.policies import best_of
+from mcterm.learning.settings import parse
 from mcterm.reports import sheets
 from mcterm.support import limits
-from mcterm.support.arrays import Floats
+from mcterm.support.arrays import Bools, Floats
 from mcterm.support.errors import InputError, SettingError, nearest
 from mcterm.support.files import as_path, read_text
 from mcterm.support.text import plural, quoted
@@ -28,7 +30,8 @@ class QTable(NamedTuple):
     order: list[str]  # the actions, as the table's columns were read
     named: bool  # whether that order was given, as against assumed
     notes: list[str]
-    settings: dict[str, Any]  # of the run, if the table is mcterm's own JSON
+    run: sheets.Run  # what mcterm's own export says of the run that it came from
+    greedy: Bools | None = None  # in such an export, the actions of the run's policy
 
 
 @contextmanager
@@ -50,27 +53,38 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
     if not isinstance(table, str | Path):
         return _aligned(level, table, order)
     path = as_path(table)
-    content: Any
-    settings: dict[str, Any] = {}
     if path.suffix.lower() in (".pkl", ".pickle", ".npz", ".xlsx", ".xls", ".pt"):
         raise InputError(f"{path}: a table is read from .npy, .csv or .json, and never by pickle.")
     text = "" if path.suffix.lower() == ".npy" else read_text(path, limits.TABLE_FILE_BYTES)
     try:
         if path.suffix.lower() == ".npy":
-            content, own_order = _read_npy(path), None
+            sheet = sheets.Sheet(_read_npy(path))
         elif path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{")):
-            content, own_order, settings = _read_json(text)
+            sheet = _read_json(text)
         else:
-            content, own_order = sheets.read_sheet(text, level)
-        if own_order is not None:
-            own_order = _order(level, own_order)
+            sheet = sheets.read_sheet(text, level)
+        if sheet.order is not None:
+            own_order = _order(level, sheet.order)
             if order and order != own_order:
                 raise InputError(
                     f"it names its actions as {', '.join(own_order)}, which --actions contradicts."
                 )
-        return _aligned(level, content, order or own_order)._replace(settings=settings)
+            order = own_order
+        read = _aligned(level, sheet.q, order)._replace(run=_checked(sheet.run))
+        if sheet.run.predicts and sheet.greedy is not None:
+            return read._replace(greedy=best_of(_aligned(level, sheet.greedy, order).q))
+        return read
     except InputError as error:
         raise InputError(f"{path}: {error.problem if isinstance(error, SettingError) else error}") from None
+
+
+def _checked(run: sheets.Run) -> sheets.Run:
+    if run.gamma is None:
+        return run
+    try:
+        return run._replace(gamma=parse("gamma", run.gamma))
+    except SettingError as error:
+        raise InputError(f"its {error}") from None
 
 
 def _order(level: Level, actions: Any) -> list[str]:
@@ -106,26 +120,35 @@ def _read_npy(path: Path) -> Any:
     return array
 
 
-def _read_json(text: str) -> tuple[Any, Any, dict[str, Any]]:
+def _read_json(text: str) -> sheets.Sheet:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
     if not (isinstance(content, dict) and (key := next((k for k in ("q", "Q") if k in content), None))):
-        return content, None, {}
-    states, q = content.get("states"), content[key]
-    if isinstance(states, list) and isinstance(q, list):
-        if len(states) != len(q):
-            raise InputError(f"it has {plural(len(states), 'state')} but {plural(len(q), 'row')} of q.")
-        q = sheets.Keyed(states, q)
-    settings = content.get("settings")
-    return q, content.get("actions"), settings if isinstance(settings, dict) else {}
+        return sheets.Sheet(content)
+    states = content.get("states")
+
+    def by_state(rows: Any) -> Any:
+        if not (isinstance(states, list) and isinstance(rows, list)):
+            return rows
+        if len(states) != len(rows):
+            raise InputError(f"it has {plural(len(states), 'state')} but {plural(len(rows), 'row')} of q.")
+        return sheets.Keyed(states, rows)
+
+    sheet = sheets.Sheet(by_state(content[key]), content.get("actions"))
+    if not isinstance(settings := content.get("settings"), dict):
+        return sheet
+    run = sheets.Run(settings.get("gamma"), str(settings.get("policy") or ""))
+    return sheet._replace(run=run, greedy=by_state(content.get("greedy")))
 
 
 def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
     columns, notes, legal = order or level.actions, [], level.model.legal
+    named = order is not None
     if isinstance(content, Mapping):
-        content = _keyed(level, content, columns)
+        content, names_actions = _keyed(level, content, columns)
+        named = named or names_actions
     if isinstance(content, sheets.Keyed):
         q, missing = _by_state(level, content)
         if missing:
@@ -138,7 +161,7 @@ def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
         raise InputError(f"it has NaN, null or an empty cell at {level.state_name(int(broken.argmax()))}.")
     lowest = np.finfo(float).min  # a legal action at −∞ must still outrank an illegal one
     q = np.where(legal, np.nan_to_num(q, nan=0, neginf=lowest), -np.inf)
-    return QTable(q, columns, order is not None, notes, {})
+    return QTable(q, columns, named, notes, sheets.Run())
 
 
 def _numbers(content: Any) -> Floats:
@@ -170,15 +193,22 @@ def _by_position(level: Level, array: Floats) -> Floats:
     raise InputError(f"its shape is {array.shape}, and {level.name} needs {expected}.{hint}")
 
 
-def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> sheets.Keyed:
-    """From {state: [values]}, {state: {action: value}} or {(state, action): value}."""
+def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> tuple[sheets.Keyed, bool]:
+    """From {state: [values]}, {state: {action: value}} or {(state, action): value}.
+
+    Also returns whether it gives its actions by name, so that their order cannot be mistaken.
+    """
+    named: set[str] = set()
 
     @cache
     def column_of(action: str) -> int:
         name = sheets.action_name(action)
         if name not in columns and not (name.isdecimal() and len(name) < 3 and int(name) < len(columns)):
             raise InputError(f"{quoted(action)} is not an action here. {nearest(name, level.actions)}")
-        return columns.index(name) if name in columns else int(name)
+        if name not in columns:
+            return int(name)
+        named.add(name)
+        return columns.index(name)
 
     table: dict[Any, Any] = {}
     for key, values in content.items():
@@ -195,7 +225,7 @@ def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> shee
             raise InputError(f"state {quoted(state)} is given twice.")
         for action, value in entries:
             row[column_of(str(action))] = value
-    return sheets.Keyed(list(table), list(table.values()))
+    return sheets.Keyed(list(table), list(table.values())), bool(named)
 
 
 def _state(key: Any) -> Any:

@@ -31,6 +31,22 @@ class Keyed(NamedTuple):
     values: list[Any]
 
 
+class Run(NamedTuple):
+    """What an export says of the run that it came from."""
+
+    gamma: Any = None
+    predicts: str = ""  # the name of its fixed policy
+
+
+class Sheet(NamedTuple):
+    """A file's content, before it is lined up with a level."""
+
+    q: Any
+    order: Any = None  # its actions, if it names its columns
+    run: Run = Run()
+    greedy: Any = None  # laid out like `q`: 1 for the actions of the run's policy
+
+
 @lru_cache(1024)
 def action_name(text: str) -> str:
     """From `Up`, `Q(up)`, `action_up` or `up (0)`."""
@@ -52,8 +68,7 @@ def _heads(cells: list[str], level: Level) -> list[str]:
     return [others.get(head, head) for head in heads]
 
 
-def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
-    """The table's content, and its order of actions if it names them."""
+def read_sheet(text: str, level: Level) -> Sheet:
     rows = _rows(text)
     first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if first is None:
@@ -63,13 +78,13 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
     body = [row for row in rows[first:] if not first or row[1] != rows[first - 1][1]]  # a header may repeat
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     if "action" in heads and "q" in heads:
-        return _tidy(body, heads, level), None
+        return _tidy_sheet(body, heads, level)
     actions = len(level.actions)
     if set(level.actions) <= set(heads) and len(heads) >= width - 1:
         heads = [""] * (width - len(heads)) + heads  # R leaves the index column's name out
         order = [head for head in heads if head in level.actions]
         columns = [heads.index(name) for name in order]
-        return _wide(body, len(heads), _state_columns(heads, columns[0], level), columns, level), order
+        return Sheet(_wide(body, len(heads), _state_columns(heads, columns[0], level), columns, level), order)
     if strange := [head for head in heads[-actions:] if head in level.actions and len(heads) >= actions]:
         raise InputError(
             f"line {rows[first - 1][0]} names {strange[0]} but not all of {', '.join(level.actions)}."
@@ -78,8 +93,9 @@ def read_sheet(text: str, level: Level) -> tuple[Any, list[str] | None]:
     if body[0][1][-actions:] == numbering and _is_numbered_header(body, width, level):
         body = body[1:]
     if width - actions not in (0, 1, len(level.fields)):
-        return _wide(body, width, [], list(range(width)), level), None
-    return _wide(body, width, list(range(width - actions)), list(range(width - actions, width)), level), None
+        return Sheet(_wide(body, width, [], list(range(width)), level))
+    keys, values = list(range(width - actions)), list(range(width - actions, width))
+    return Sheet(_wide(body, width, keys, values, level))
 
 
 def _rows(text: str) -> list[Row]:
@@ -186,10 +202,21 @@ def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], leve
     return Keyed(states, values)
 
 
-def _tidy(body: list[Row], heads: list[str], level: Level) -> dict[str, dict[str, float]]:
+def _tidy_sheet(body: list[Row], heads: list[str], level: Level) -> Sheet:
     """One line for each state and action, as `mcterm export` writes."""
-    action, q = heads.index("action"), [heads.index("q")]
-    if not (keys := _state_columns(heads, min(action, *q), level)):
+    sheet = Sheet(_tidy(body, heads, "q", level))
+    first = dict(zip(heads, body[0][1], strict=True))
+    gamma = _values(body[0], len(heads), [heads.index("gamma")])[0] if first.get("gamma") else None
+    run = Run(gamma, first.get("predicts", ""))
+    if run.predicts and "greedy" in heads:
+        return sheet._replace(run=run, greedy=_tidy(body, heads, "greedy", level))
+    return sheet._replace(run=run)
+
+
+def _tidy(body: list[Row], heads: list[str], column: str, level: Level) -> dict[str, dict[str, float]]:
+    """One column's numbers, by state and action."""
+    action, q = heads.index("action"), [heads.index(column)]
+    if not (keys := _state_columns(heads, min(action, heads.index("q")), level)):
         raise InputError(f"it needs columns named {', '.join(level.fields)} to say each line's state.")
     table: dict[str, dict[str, float]] = {}
     state_cells, last_state = itemgetter(*keys), None

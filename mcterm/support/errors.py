@@ -29,6 +29,10 @@ class NoExactAnswer(InputError):
     """The undiscounted return has no value to report."""
 
 
+class EndlessReward(NoExactAnswer):
+    """Rewards can be collected for ever, so there is no best policy."""
+
+
 def missing_extra(extra: str, package: str) -> McTermError:
     return McTermError(
         f'This needs {package}. Install it with: pip install {package}  (or pip install ".[{extra}]" '

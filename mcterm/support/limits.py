@@ -11,5 +11,6 @@ MAX_STEPS = 1_000_000
 EPISODES = 10**15
 REWARD = 1e12  # squared, summed over MAX_STEPS and weighted, it still fits a float
 ESTIMATE = 1e140
+ALPHA_SCALE = 1_000_000  # the C of a step size C/n
 RUNS = 100_000
 EXACT_BY_DEFAULT_STATES = 100_000

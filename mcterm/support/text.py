@@ -2,6 +2,8 @@
 
 import math
 import re
+import shlex
+import sys
 
 # Control characters, lone surrogates, line separators and the marks that reverse a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -16,6 +18,19 @@ def quoted(value: object) -> str:
     """A user's value, short enough for an error message."""
     text = repr(value)
     return text if len(text) <= 40 else text[:39] + "…"
+
+
+def slug(name: str) -> str:
+    """A name as part of a file's name."""
+    return "-".join(re.findall(r"\w+", name.lower()))[:40] or "level"
+
+
+def shell_word(value: object) -> str:
+    """An argument for a command that the user is to paste. Windows's cmd knows only double quotes."""
+    text = str(value)
+    if sys.platform == "win32":
+        return text if re.fullmatch(r"[\w./\\:-]+", text) else '"' + text.replace('"', '""') + '"'
+    return shlex.quote(text)
 
 
 def number(value: float, digits: int = 4) -> str:

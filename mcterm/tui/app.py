@@ -2,12 +2,12 @@
 
 import asyncio
 import os
-import signal
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Timer
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -16,7 +16,9 @@ from textual.theme import Theme
 from mcterm.live.interpreter import collect_everything, tune_interpreter
 from mcterm.reports.palette import DARK, LIGHT, Palette
 from mcterm.support.errors import McTermError
+from mcterm.support.signals import on_stop_request
 from mcterm.tui.screens.stage import Stage
+from mcterm.tui.workarounds import SafePalette, plain_key
 
 Opening = Callable[[], Stage]
 _GRACE_SECONDS = 3
@@ -50,6 +52,7 @@ class McTermApp(App[None]):
         self._opening = opening
         self._stages: list[Stage] = []
         self._warned = False
+        self._event_loop: asyncio.AbstractEventLoop | None = None
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
         self.theme = _theme(self.palette).name  # TEXTUAL_THEME chooses between light and dark
@@ -66,19 +69,23 @@ class McTermApp(App[None]):
     def run_and_keep(self) -> int:
         """Returns the exit status."""
         tune_interpreter()
-        try:
-            self.run()
-        finally:
-            kept = self._keep_or_report()
+        with on_stop_request(self._request_stop):
+            try:
+                self.run()
+            finally:
+                kept = self._keep_or_report()
         return self.return_code or int(not kept)
 
     def on_mount(self) -> None:
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(
-                AttributeError, NotImplementedError, RuntimeError
-            ):  # Windows, or not the main thread
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self._on_signal)
+        self._event_loop = asyncio.get_running_loop()
         self.open(self._opening())
+
+    async def on_event(self, event: events.Event) -> None:
+        await super().on_event(plain_key(event) if isinstance(event, events.Key) else event)
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, SafePalette):
+            self.push_screen(SafePalette(id="--command-palette"))
 
     def open(self, stage: Stage) -> None:
         """Show a screen over the present one."""
@@ -152,7 +159,15 @@ class McTermApp(App[None]):
                 stage.close()
         return True
 
-    def _on_signal(self) -> None:
+    def _request_stop(self) -> None:
+        """From a signal's handler, or from another thread."""
+        if self._event_loop is None:
+            self.exit()  # it has not begun, so there is nothing to keep
+            return
+        with suppress(RuntimeError):  # the loop has closed, and the run is being kept already
+            self._event_loop.call_soon_threadsafe(self._stop)
+
+    def _stop(self) -> None:
         self._keep_or_report()
         # If the terminal has gone, Textual can wait for ever to write to it.
         deadline = Timer(_GRACE_SECONDS, os._exit, [1])

@@ -29,7 +29,7 @@ class Level:
     notes: list[str] = field(default_factory=list)  # how its file was read
 
     def __repr__(self) -> str:
-        return f"<Level {self.name!r}: {len(self.model.legal)} states, {len(self.actions)} actions>"
+        return f"<Level {self.name!a}: {len(self.model.legal)} states, {len(self.actions)} actions>"
 
     @property
     def name(self) -> str:

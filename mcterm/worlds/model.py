@@ -82,6 +82,21 @@ class Model:
         arriving = (self.possible & (self.event == Event.ARRIVED)).reshape(self.state_count, -1).any(axis=1)
         return distances(self.state_count, heads, tails, np.flatnonzero(arriving)) + 1
 
+    @property
+    def route_length(self) -> int:
+        """The fewest steps to a goal from the farthest start."""
+        return int(self.steps_to_goal[self.starts].max())
+
+    @cached_property
+    def is_random(self) -> bool:
+        """Whether any action has more than one outcome."""
+        return bool((self.chance[..., 1:] > 0).any())
+
+    @cached_property
+    def wandering_costs(self) -> bool:
+        """Whether a step that does not end the episode can have a negative reward."""
+        return bool((self.possible & (self.reward < 0) & (self.next != END)).any())
+
     @cached_property
     def _start_thresholds(self) -> Floats:
         return np.cumsum(self.start_chance)

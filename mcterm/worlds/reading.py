@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mcterm.support.errors import InputError, SettingError, nearest
-from mcterm.support.text import number, quoted
+from mcterm.support.text import number, quoted, shell_word
 from mcterm.worlds import header, notation
 from mcterm.worlds.board import ROLES, SYMBOLS, Tile, standard_tiles
 from mcterm.worlds.plan import KINDS, Origin, Plan
@@ -123,7 +123,7 @@ def check_symbols(plan: Plan) -> None:
     elif plan.bare:
         example = ",".join(f"{'space' if s == ' ' else s}={role}" for s, role in guesses.items())
         reason = "Digits mean different things in different maps. " if symbol.isdigit() else ""
-        advice = f"{reason}Say what each tile is, for example: --tiles '{example}'"
+        advice = f"{reason}Say what each tile is, for example: --tiles {shell_word(example)}"
     else:
         role = guesses.get(symbol, "wall")
         usual = symbol_for(plan, Tile(role))[0]

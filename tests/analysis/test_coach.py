@@ -1,30 +1,41 @@
 """Each message is provoked, and its fix is set against going on without it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mcterm
 from mcterm.analysis.appraisal import appraise
 from mcterm.analysis.coach import findings
+from mcterm.learning.methods import METHODS
 from mcterm.worlds import mazes
-from tests.helpers import agent_on, level_of
+from tests.helpers import agent_on, level_of, run
 
-CORRIDOR = level_of("S" + "F" * 30 + "G", 'kind = "lake"\nslip = 0')
-MAZE = level_of("/".join(mazes.maze(15, 15, seed=1)))
+CORRIDOR = level_of("S" + "F" * 30 + "G", 'kind = "lake"\nslip = 0\n[agent]\nmethod = "on-policy"')
+MAZE = level_of("/".join(mazes.maze(15, 15, seed=1)), '[agent]\nmethod = "on-policy"')
 CHEAP_PIT = level_of("XS.....G", "[tiles]\nX = { reward = -2 }")
+FARM = '[tiles]\n"$" = { reward = 5 }\n---\nS.$..G'
 
 CASES = {
     "no-reward": (CORRIDOR, {"max_steps": 40, "epsilon": 0.1, "alpha": 0.05}, 100),
-    "cut-off": ("cliff", {"max_steps": 10, "epsilon": "0.3:0.01:20000"}, 300),
+    "cut-off": ("cliff", {"max_steps": 10}, 300),
     "loop": (MAZE, {"epsilon": 0.1, "alpha": 0.05, "max_steps": 300}, 2000),
-    "held-down": ("cliff", {"epsilon": 0.1, "alpha": "1/n"}, 5000),
+    "held-down": ("cliff", {"alpha": "1/n", "max_steps": 1000}, 5000),
     "untried": ("two-prizes", {"epsilon": 0}, 500),
     "unsettled": ("lake", {"epsilon": 0.1, "alpha": 0.5}, 20_000),
+    "short": ("fog", {"method": "sarsa", "epsilon": 0.1, "episodes": 20_000}, 20_000),
 }
 
 
 def finding_of(agent, kind):
     return next((finding for finding in findings(appraise(agent)) if finding.kind == kind), None)
+
+
+def complaints(agent, ended=False):
+    return [finding for finding in findings(appraise(agent), ended) if finding.is_complaint]
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -42,9 +53,10 @@ def test_the_fix_helps(kind):
 
 def test_exploring_starts_that_are_cut_off_need_more_episodes():
     level = level_of("/".join(mazes.maze(25, 25, seed=1)))
-    agent, twin = (agent_on(level, method="exploring-starts", episodes=10_000).train() for _ in range(2))
-    cured = finding_of(agent, "cut-off").fix.apply(agent).train()
-    assert mcterm.evaluate(cured).value > mcterm.evaluate(twin.train()).value
+    agent, twin = (agent_on(level, episodes=10_000).train() for _ in range(2))
+    fix = finding_of(agent, "cut-off").fix
+    assert list(fix.changes) == ["episodes"]
+    assert mcterm.evaluate(fix.apply(agent).train(300_000)).value > mcterm.evaluate(twin.train()).value
 
 
 def test_a_pit_that_is_cheaper_than_the_walk():
@@ -54,14 +66,58 @@ def test_a_pit_that_is_cheaper_than_the_walk():
     assert appraise(cured).pit_chance == 0
 
 
+def test_an_endless_reward_is_offered_a_lower_gamma_and_nothing_else():
+    Path("farm.txt").write_text(FARM)
+    advice = [line for line in run("train farm.txt --episodes 3000").stderr.splitlines() if "Try" in line]
+    assert advice == ["A reward can be collected for ever, so Q has no limit. Try --gamma 0.9"]
+    # Stepping on and off the prize is then the best policy, and being cut off is no fault.
+    assert complaints(agent_on("farm.txt", gamma=0.9, episodes=3000).train()) == []
+
+
+@given(
+    st.sampled_from(["lake", "windy", "two-prizes", "maze"]),
+    st.sampled_from(["exploring-starts", "off-policy", "q-learning"]),
+    st.integers(0, 99),
+    st.sampled_from([1, 30, 300, 10_000]),
+)
+def test_a_run_that_ends_well_short_is_always_told(name, method, seed, episodes):
+    """These methods aim at the optimum."""
+    agent = agent_on(name, method=method, seed=seed).train(episodes)
+    value, optimum = mcterm.evaluate(agent).value, mcterm.solve(agent.level).value
+    told = "short" in [finding.kind for finding in complaints(agent, ended=True)]
+    assert told == (value < optimum - 0.1 * abs(optimum))
+
+
+def test_half_of_a_small_optimum_is_well_short():
+    # At γ = 0.5 the optimum is 0.5⁹, and dithering at one cell gives up a third of it.
+    agent = agent_on(level_of("S.........G", "step = 0\n[tiles]\nG = { reward = 1 }"), gamma=0.5, epsilon=0)
+    agent.q[:, 1] = agent.q[0, 3] = 1
+    agent.learn([((0, 9), "right", 1.0)])
+    assert "worth 0.001302, not 0.001953" in complaints(agent, ended=True)[-1].message
+
+
+def test_a_prediction_that_is_far_off_is_told():
+    (*_, last) = complaints(agent_on("windy", policy="random", episodes=300).train())
+    assert last.message.startswith("Far from its target")
+    assert list(last.fix.changes) == ["max_steps"]
+    assert complaints(agent_on("corners", policy="random", episodes=20_000).train()) == []
+
+
+def test_the_cliffs_detour_is_no_fault():
+    (finding,) = findings(appraise(agent_on("cliff").train()))
+    assert finding.message.endswith("worth −15, the right route while it explores.")
+    assert not finding.is_complaint
+
+
 def test_a_stable_policy_is_given_its_worth():
     (finding,) = findings(appraise(agent := agent_on("tiny").train()))
     assert finding.message == f"Stable since episode {agent.stable_since:,}: worth −3, the optimum."
-    assert finding.fix is None
+    assert not finding.is_complaint
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_young_run_at_cards_gets_no_complaint(seed):
-    agent = agent_on("blackjack", seed=seed)
-    for more in (300, 1000, 10_000, 100_000):
-        assert [finding.message for finding in findings(appraise(agent.train(more))) if finding.fix] == []
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", ["blackjack", "cliff", "big-maze"])
+def test_a_young_run_under_the_defaults_gets_no_complaint(name, method):
+    agent = agent_on(name, method=method)
+    for more in (60, 300, 1000):
+        assert complaints(agent.train(more)) == []

@@ -1,8 +1,14 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import mcterm
 from mcterm.analysis.compare import mean_interval
+from mcterm.support.processes import map_in_processes
 from tests.helpers import agent_on, level_of
 
 
@@ -33,3 +39,29 @@ def test_squared_error_against_the_exact_value():
 def test_students_interval():
     # The standard error of 1, 2, 3 is 1/√3, and t for 2 degrees of freedom is 4.303.
     assert mean_interval(np.array([1.0, 2, 3])).high == pytest.approx(2 + 4.303 / 3**0.5, abs=1e-3)
+
+
+def test_a_worker_that_dies_is_an_error_and_not_a_hang():
+    with pytest.raises(mcterm.McTermError, match="worker process died"):
+        list(map_in_processes(os._exit, [1, 1, 1], jobs=2))
+
+
+UNGUARDED_SCRIPT = """
+from mcterm.support import processes
+processes.START_METHOD = "spawn"  # as on macOS and Windows
+large_work = bytes(1_000_000).count
+list(processes.map_in_processes(large_work, [0, 1], jobs=2))
+"""
+
+
+def test_a_worker_that_cannot_start_is_an_error_that_names_the_usual_cause():
+    Path("script.py").write_text(UNGUARDED_SCRIPT)
+    ended = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
+    assert ended.returncode == 1
+    assert 'call compare under if __name__ == "__main__"' in ended.stderr.splitlines()[-1]
+
+
+def test_spawned_workers_give_the_same_results(monkeypatch):
+    monkeypatch.setattr("mcterm.support.processes.START_METHOD", "spawn")
+    one, two = (mcterm.compare("lake", 2, seed=5, episodes=500, jobs=jobs) for jobs in (1, 2))
+    assert one.groups[0].curves.tolist() == two.groups[0].curves.tolist()

@@ -120,3 +120,12 @@ def test_the_solver_process_can_be_cancelled_and_used_again():
             solver("optimum", 1 - 1 / tenths)
     assert solver("optimum", 0.0).value == -1
     solver.close()
+
+
+def test_a_solution_can_be_given_as_a_policy():
+    cliff = mcterm.load_level("cliff")
+    assert mcterm.solve(cliff, policy=mcterm.solve(cliff)).value == pytest.approx(-13)
+    assert mcterm.solve(cliff, policy=mcterm.solve(cliff, epsilon=0.1)).value == pytest.approx(-15)
+    assert mcterm.Agent(cliff, policy=mcterm.solve(cliff)).train(1).steps == 13
+    with pytest.raises(mcterm.InputError, match="shape"):
+        mcterm.solve(cliff, policy=mcterm.solve(mcterm.load_level("lake")))

@@ -1,14 +1,9 @@
-import shlex
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import pexpect
 import pytest
 
-import mcterm
 from mcterm.worlds.bundled import BUNDLED
 from tests.helpers import MCTERM, agent_on, run, run_json
 
@@ -46,6 +41,13 @@ def test_train_says_why_it_stopped_and_what_is_wrong():
     assert "cut off at 5 steps" in run("train cliff --max-steps 5 --episodes 100").stderr
 
 
+def test_a_map_with_a_header_says_why_it_gets_exploring_starts():
+    Path("long.txt").write_text('name = "x"\n---\nS' + "." * 38 + "G")
+    result = run("train long.txt --seed 0 --episodes 50000")
+    assert "exploring starts, as the goal is too hard to find" in result.stderr
+    assert "greedy policy −39" in " ".join(result.stdout.split())
+
+
 def test_a_bare_map_says_how_it_was_read_and_what_was_chosen():
     Path("long.txt").write_text("S" + "." * 40 + "G")
     result = run("train long.txt --seed 0")
@@ -71,11 +73,12 @@ def test_compare_writes_curves():
     assert [each["seed"] for each in runs] == [4, 5, 6] * 2
     assert runs[0].keys() >= TRAIN_KEYS | {"mean_return"}
     assert Path("c.csv").read_text().startswith("settings,episodes")
-    assert "alpha=1/n" in Path("c.svg").read_text()
+    assert "alpha=1/n" in Path("c.svg").read_text(encoding="utf-8")
 
 
 def test_compare_says_how_lost_runs_are_counted():
-    assert "3 of 3" in (text := run("compare cliff --seeds 3 --episodes 200 --max-steps 5 --seed 0").stdout)
+    text = run("compare cliff --seeds 3 --episodes 200 --max-steps 5 --alpha 0.01 --seed 0").stdout
+    assert "3 of 3" in text
     assert "A lost run" in text
     assert "A lost run" not in run("compare tiny --seeds 3 --seed 0").stdout
 
@@ -89,6 +92,8 @@ def test_compare_says_how_lost_runs_are_counted():
         ("train cliff --start 9,9", "--start: expected ROW,COLUMN"),
         ("show missing.npz", "missing.npz: cannot read it"),
         ("compare cliff --vary alfa=1", "Did you mean alpha?"),
+        ("train cliff --alpha 0.5/n", "C from 1"),
+        ("play cliff --vary episodes=1,2", "both have the same episodes"),
         ("play cliff", "mcterm train cliff"),
         ("", "needs a terminal"),
         ("train tiny --save folder/", "this is a folder"),
@@ -99,45 +104,6 @@ def test_bad_input_exits_2_with_one_line(line, said):
     result = run(line)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert said in result.stderr
-
-
-@pytest.mark.parametrize("line", ["train tiny --save notes.csv", "export run.npz notes.csv"])
-def test_an_unrelated_file_is_not_replaced_unasked(line):
-    agent_on("tiny").save("run.npz")
-    Path("notes.csv").write_text("mine")
-    assert run(line).exit_code == 2
-    assert Path("notes.csv").read_text() == "mine"
-    assert run(line + " --force").exit_code == 0
-
-
-@pytest.mark.parametrize("path", ["q.csv", "q.json"])
-def test_an_export_replaces_only_one_of_the_same_level(path):
-    agent_on("tiny").save("tiny.npz")
-    agent_on("cliff").save("cliff.npz")
-    assert [run(f"export {name}.npz {path}").exit_code for name in ("tiny", "tiny", "cliff")] == [0, 0, 2]
-
-
-def test_a_level_is_told_when_its_method_overrides_its_setting():
-    Path("own.txt").write_text('[agent]\nmethod = "exploring-starts"\nepsilon = 0.2\n---\nSG')
-    assert "move it to [agent.exploring-starts]" in run("train own.txt").stderr
-    assert "move it" not in run("train cliff --method exploring-starts").stderr
-
-
-def test_a_run_that_cannot_be_saved_is_kept():
-    Path("blocked").write_text("")
-    result = run("train tiny --save blocked/run.npz")
-    assert result.exit_code == 1
-    assert mcterm.load_agent(result.stderr.split("kept in ")[1].strip()).episodes == 2000
-
-
-def test_ctrl_c_saves_what_was_learned():
-    command = shlex.join(MCTERM) + " train cliff --seed 0 --episodes 1e12 --save run.npz"
-    child = pexpect.spawn(command, timeout=120)
-    child.expect("episodes")
-    time.sleep(0.2)
-    child.kill(signal.SIGINT)
-    child.expect(r"Resume with: mcterm train run.npz --episodes (\d+) --save run.npz")
-    assert 0 < mcterm.load_agent("run.npz").episodes == 10**12 - int(child.match[1])
 
 
 def test_output_piped_to_a_reader_that_leaves():

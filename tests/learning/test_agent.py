@@ -1,19 +1,13 @@
+import copy
+
 import numpy as np
 import pytest
 
 import mcterm
-from mcterm.learning.settings import METHODS
+from mcterm.learning.methods import METHODS
+from mcterm.learning.policies import best_of
 from mcterm.learning.transfer import carried_over
 from tests.helpers import agent_on, level_of
-
-LAYERED = """
-[agent]
-epsilon = 0.3
-alpha = 0.2
-gamma = 0.9
-[agent.sarsa]
-alpha = 0.5
-"""
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -54,34 +48,11 @@ def test_the_learner_follows_a_schedule_given_later():
     assert scheduled.train(1).q.tolist() == fixed.train(1).q.tolist()
 
 
-def test_another_method_brings_only_the_defaults_that_differ():
-    agent = agent_on(level_of("S.G", LAYERED), max_steps=77).train(10)
-    agent.change(method="exploring-starts")
-    assert (agent.epsilon, agent.alpha, agent.settings.max_steps) == (0, 0.2, 77)
-    agent.change(method="sarsa")
-    assert (agent.epsilon, agent.alpha, agent.settings.max_steps) == (0.3, 0.5, 77)
-    agent.change(method="exploring-starts", epsilon=0.1)
-    assert agent.epsilon == 0.1
-
-
 def test_stability_is_counted_afresh_under_new_settings():
     agent = agent_on(level_of("SG")).train(1000)
     assert agent.train(until_stable=50).episodes == 1000
     agent.gamma = 0.5
     assert agent.train(until_stable=50).episodes >= 1050
-
-
-def test_where_settings_come_from():
-    level = level_of("S.G", LAYERED)
-
-    def chosen(**flags):
-        settings = agent_on(level, **flags).settings
-        return settings.epsilon.end, settings.alpha, settings.gamma
-
-    assert chosen() == (0.3, 0.2, 0.9)
-    assert chosen(method="sarsa") == (0.3, 0.5, 0.9)
-    assert chosen(method="exploring-starts") == (0, 0.2, 0.9)
-    assert chosen(method="sarsa", alpha=0.7, epsilon=0.2) == (0.2, 0.7, 0.9)
 
 
 def test_until_stable_stops_exactly_when_the_best_actions_have_held():
@@ -151,3 +122,34 @@ def test_nan_written_into_q_never_reaches_the_kernel():
     agent.q[0, 0] = np.nan
     with pytest.raises(mcterm.InputError, match="finite"):
         agent.train(1)
+
+
+def test_writes_to_q_are_seen_for_as_long_as_any_part_of_it_is_held():
+    agent = agent_on(level_of("S.G"), epsilon=0, alpha=1e-9)
+    row = agent.q[0]
+    for action in (2, 1, 3):
+        row[:] = np.eye(4)[action]
+        assert agent.act((0, 0)) == action
+        row[:] = np.eye(4)[3 - action]
+        assert agent.record_episode().steps["action"][0] == 3 - action
+
+
+def test_reading_q_does_not_make_later_calls_look_over_the_whole_table(monkeypatch):
+    agent, sizes = agent_on("cliff"), []
+    monkeypatch.setattr("mcterm.learning.agent.best_of", lambda q: sizes.append(len(q)) or best_of(q))
+    held = agent.q
+    agent.act((3, 0))
+    agent.probabilities((3, 0))
+    agent.learn([((3, 0), "up", -1.0)])
+    del held
+    for _ in range(3):
+        agent.train(1).act((3, 0))
+    assert sizes == [1, 1, 1, 37]
+
+
+def test_a_copy_learns_on_its_own():
+    agent = agent_on("cliff").train(5)
+    held, twin = agent.q, copy.deepcopy(agent)
+    twin.q[0, 0] = 99
+    assert held[0, 0] != 99
+    assert twin.act((0, 0)) == 0

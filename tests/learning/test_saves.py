@@ -34,6 +34,14 @@ def test_format_1_opens_whole():
     assert agent.train(9).episodes == 10
 
 
+def test_format_2_opens_whole():
+    """The fixture is level SG after returns of 10, 0 and 5, with α and ε chosen by the user."""
+    agent = mcterm.load_agent(FIXTURES / "save-2.npz")
+    assert (agent.alpha, agent.q[0, 1]) == ("20/n", pytest.approx(4.588745, abs=1e-6))
+    agent.change(method="exploring-starts")
+    assert (agent.epsilon, agent.train(9).episodes) == (0.25, 12)
+
+
 def test_a_save_holds_its_level_and_its_fixed_policy():
     Path("own.txt").write_text("slip = 0.2\n---\nS.?\n#?G\n")
     teacher = agent_on("own.txt").train(500).save("teacher.npz")
@@ -54,7 +62,7 @@ def test_new_saves_never_share_a_name():
 @pytest.mark.parametrize(
     ("meta", "arrays", "reason"),
     [
-        ({"version": 2}, {}, "newer mcterm"),
+        ({"version": 3}, {}, "newer mcterm"),
         ({"format": "other"}, {}, "not marked"),
         ({"episodes": 10**9}, {}, "episode count"),
         ({"rows": ["S.", "..G"]}, {}, "ragged"),
@@ -105,6 +113,7 @@ def test_damaged_bytes_give_an_agent_or_a_refusal(place, cut, inserted):
             "actions",
             "table_shape",
             "settings",
+            "choices",
             "episodes",
             "changed_at",
             "bin_shift",

@@ -33,6 +33,14 @@ def test_the_worked_table(settings, left, left_visits, right):
     assert agent.visits[0].tolist() == [0, 1, 0, left_visits]
 
 
+@pytest.mark.parametrize("method", ["on-policy", "off-policy", "sarsa"])
+def test_the_step_size_c_over_n(method):
+    agent = agent_on(level_of("SG"), method=method, alpha=" 20 / N ")
+    for reward in (10, 0, 5):
+        agent.learn([(S, "right", reward)])
+    assert (agent.alpha, agent.q[0, RIGHT]) == ("20/n", pytest.approx(4.588745, abs=1e-6))
+
+
 def test_ties_share_evenly():
     agent = agent_on(level_of("SG"), epsilon=0.1)
     agent.q[0] = [1, 0, 1, 0]
@@ -77,9 +85,11 @@ def textbook(episodes, gamma, alpha, every_visit):
             g = gamma * g + reward
             if every_visit or (state, action) not in [step[:2] for step in episode[:t]]:
                 n[state, action] += 1
-                q[state, action] += (g - q[state, action]) * (
-                    1 / n[state, action] if alpha == "1/n" else alpha
-                )
+                size = alpha
+                if isinstance(alpha, str):
+                    c = float(alpha.removesuffix("/n"))
+                    size = c / (c - 1 + n[state, action])
+                q[state, action] += size * (g - q[state, action])
     return q, n
 
 
@@ -90,7 +100,11 @@ def assert_agrees(agent, q, n):
 
 
 steps = st.tuples(st.sampled_from([(0, 0), (0, 1), (0, 2)]), st.integers(0, 3), st.floats(-10, 10))
-rules = st.floats(0, 1), st.sampled_from(["1/n", 0.1, 1.0]), st.sampled_from(["first", "every"])
+rules = (
+    st.floats(0, 1),
+    st.sampled_from(["1/n", "2.5/n", "20/n", 0.1, 1.0]),
+    st.sampled_from(["first", "every"]),
+)
 
 
 @given(st.lists(st.lists(steps, min_size=1, max_size=12), max_size=6), *rules)

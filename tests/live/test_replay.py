@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcterm.learning.settings import METHODS
+from mcterm.learning.methods import METHODS
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.algorithm import current_job, listing
 from mcterm.live.narration import narrate
@@ -37,7 +37,7 @@ def story(replay):
 
 @given(
     st.sampled_from(["tiny", "lake", "blackjack", "track-bend"]),
-    st.sampled_from(METHODS),
+    st.sampled_from(list(METHODS)),
     st.integers(0, 99),
     st.lists(st.integers(0, 120), max_size=5),
 )
@@ -61,6 +61,11 @@ def test_the_backward_pass_shows_its_arithmetic():
     assert "G ← 0.5 × 0 − 1 = −1 · first visit, N 1" in right
     assert "G ← 0.5 × −1 − 1 = −1.5 · skipped: first visit at t 0" in repeat
     assert "Q ← 0 + 0.1 × (−1.75 + 0) = −0.175 · best was ↑↓←, now ↑↓" in first
+
+
+def test_a_falling_step_size_is_shown_as_its_fraction():
+    agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]], alpha="20/n").train(2)
+    assert "Q ← −1 + 20/22 × (−1 + 1) = −1" in story(Replay(agent))[0]
 
 
 def test_weights_flow_back():

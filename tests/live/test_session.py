@@ -49,7 +49,7 @@ def test_left_alone_the_cliff_starts_slowly_and_ends_walking_to_the_goal(start):
     assert 4 <= session.replays[0].moved <= 12
     watch(session, 25)
     assert agent.episodes >= agent.settings.episodes
-    assert mcterm.evaluate(agent).value >= -19
+    assert mcterm.evaluate(agent).value == pytest.approx(-15)
 
 
 def test_left_alone_blackjack_nears_the_optimum(start):
@@ -118,7 +118,7 @@ def test_only_unsaved_learning_is_kept(start):
     session = start(agent_on("tiny"))
     keeper = Keeper(session.trainer)
     session.finish_episode()
-    assert keeper.save(0).result().parent == Path("saves")
+    assert keeper.save(0).result().path.parent == Path("saves")
     assert keeper.keep() == []
     session.finish_episode()
     (command,), (kept,) = keeper.keep(), unsaved_folder().iterdir()

@@ -65,11 +65,39 @@ def test_x_and_y_are_ambiguous():
         graded("x,y,left,down,right,up\n" + BY_CELL_REVERSED)
 
 
-def test_an_export_from_another_discount_says_so():
-    run("train tiny --gamma 0.5 --save run.npz")
-    run("export run.npz q.json")
-    assert "add --gamma 0.5" in run("grade tiny q.json").stderr
-    assert "--gamma" not in run("grade tiny q.json --gamma 0.5").stderr
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_an_export_is_graded_at_its_own_discount_and_says_so(suffix):
+    run("train tiny --gamma 0.5 --seed 0 --save run.npz")
+    run(f"export run.npz q.{suffix}")
+    assert run_json(f"grade tiny q.{suffix}")["greedy_value"] == pytest.approx(-1 - 0.5 - 0.25)
+    assert "scored at γ 0.5" in run(f"grade tiny q.{suffix}").stderr
+    assert run_json(f"grade tiny q.{suffix} --gamma 1")["greedy_value"] == pytest.approx(-3)
+    assert "add --gamma 0.5" in run(f"grade tiny q.{suffix} --gamma 1").stderr
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_an_export_of_a_prediction_is_graded_by_its_fixed_policy(suffix):
+    run("train blackjack --policy stick-20 --episodes 1000 --save run.npz")
+    run(f"export run.npz q.{suffix}")
+    result = mcterm.grade("blackjack", f"q.{suffix}")
+    assert result.greedy_value == pytest.approx(-0.350111, abs=1e-6)
+    assert result.notes == ["It predicts the fixed policy 'stick-20', so that policy is what is scored."]
+
+
+def test_a_table_that_names_its_actions_gets_no_advice_on_their_order():
+    lake = mcterm.load_level("lake")
+    misread = mcterm.solve(lake).q[:, ::-1]  # which FrozenLake's order would put right
+    agent = agent_on(lake)
+    agent.q = misread
+    agent.save("run.npz")
+    run("export run.npz q.csv")
+    by_name = {
+        state: dict(zip(lake.actions, q, strict=True)) for state, q in zip(lake.states, misread, strict=True)
+    }
+    advised = [
+        "--actions" in " ".join(mcterm.grade(lake, table).notes) for table in (misread, "q.csv", by_name)
+    ]
+    assert advised == [True, False, False]
 
 
 def test_a_tie_is_split_and_the_score_of_argmax_is_told():

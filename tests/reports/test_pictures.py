@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 import mcterm
 from mcterm.analysis.appraisal import appraise
+from mcterm.analysis.route import greedy_route
 from mcterm.reports.board import ZOOMS, Overlay, draw_board
 from mcterm.reports.cell import Mark, Zoom
 from mcterm.reports.curve import Series, draw_curve
 from mcterm.reports.palette import DARK, GOLD, VALUES, Scale, plain, width_of
 from mcterm.reports.views import VIEWS, Picture
+from mcterm.support.arrays import to_masks
 from mcterm.support.text import fitted
 from tests.helpers import agent_on, level_of, run
 
@@ -86,12 +88,22 @@ def test_the_error_view_is_the_values_less_the_target():
     assert error == pytest.approx(values - target)
 
 
+def test_a_route_goes_through_ties_to_the_finish_but_not_through_untried_cells():
+    track = mcterm.load_level("track-bend")
+    q = mcterm.solve(track).q.round(9)
+    route = greedy_route(track.model, to_masks(q == q.max(axis=1, keepdims=True)))
+    assert any((q[state] == q[state].max()).sum() > 1 for state, _ in route.moves)
+    assert track.board.terrain.tile(route.ends_in).role == "goal"
+    assert greedy_route(track.model, to_masks(track.model.legal)).moves == []
+
+
 def test_csv_is_tidy():
     agent = agent_on(level_of("SG"), alpha="1/n")
     agent.learn([((0, 0), "right", -1.0)])
     agent.save("run.npz")
     run("export run.npz q.csv")
     rows = list(csv.DictReader(Path("q.csv").read_text().splitlines()))
+    assert rows[1].pop("mcterm").startswith("run-")
     assert rows[1] == {
         "row": "0",
         "column": "0",
@@ -99,6 +111,8 @@ def test_csv_is_tidy():
         "q": "-1.0",
         "visits": "1",
         "greedy": "0",
+        "gamma": "1.0",
+        "predicts": "",
     }
 
 

@@ -7,9 +7,10 @@ import mcterm
 from mcterm.reports.views import MEANINGS
 from mcterm.support.files import unsaved_folder
 from mcterm.support.text import fitted, tally
+from mcterm.tui.screens.watch import WatchScreen
 from mcterm.worlds import mazes
 from tests.helpers import agent_on, bare, level_of
-from tests.tui.driving import watching
+from tests.tui.driving import driving, watching
 
 
 @pytest.mark.parametrize("name", ["cliff", "lake-8x8", "windy", "maze"])
@@ -46,13 +47,47 @@ async def test_settings_change_by_key_and_by_typing():
     agent = agent_on("cliff")
     async with watching(agent) as screen:
         await screen.press("N", "E", "g", "A")
-        assert (agent.settings.epsilon.typed, agent.settings.gamma, agent.settings.alpha) == (0.3, 0.99, 0.02)
+        assert (agent.settings.epsilon.typed, agent.settings.gamma, agent.settings.alpha) == (
+            0.15,
+            0.99,
+            0.001,
+        )
         await screen.press("colon")
         await screen.answer("gamma=2")
         await screen.until("expected a number from 0 to 1")
         await screen.answer("gamma=0.7 alpha 1/n")
         await screen.until("γ 0.7  α 1/n")
         assert [mark.episode for mark in agent.marks] == [1] * 4
+
+
+async def test_alpha_steps_between_averages_and_constants_and_back():
+    async with watching(agent := agent_on("cliff")) as screen:
+        seen = []
+        for key in "aaaaaAAAAAAaa":
+            await screen.press(key)
+            seen.append(agent.alpha)
+    down = ["10/n", "5/n", "2/n", "1/n", "1/n"]
+    assert seen == [*down, "2/n", "5/n", "10/n", "20/n", 0.001, 0.002, 0.001, "20/n"]
+
+
+async def test_the_keypad_works_as_the_kitty_protocol_names_it():
+    async with watching(agent := agent_on("cliff")) as screen:
+        await screen.press("subtract")
+        assert screen.stage.session.pace.speed
+        await screen.press("colon", *"alpha", "equal", "2", "decimal", "5", "divide", "n", "enter")
+        assert agent.alpha == "2.5/n"
+
+
+async def test_paging_the_command_palette_before_it_is_laid_out():
+    async with watching(agent_on("tiny")) as screen:
+        await screen.press("ctrl+p")
+        await screen.until("Automatic pace")
+        commands = screen.app.screen.query_one("CommandList")
+        commands.styles.height = 0
+        await screen.pilot.pause()
+        commands.clear_options().add_option("not laid out").highlighted = 0
+        await screen.press("pagedown", "pageup", "escape")
+        assert screen.app.screen is screen.stage
 
 
 async def test_the_command_palette_runs_commands():
@@ -136,8 +171,28 @@ async def test_two_settings_side_by_side():
         await screen.press("d")
         await screen.answer("method=sarsa")
         await screen.until("B Sarsa")
+        await screen.until("method=sarsa")
         await screen.press("tab", "g", "escape")
         assert (screen.agent, agent.episodes, agent.settings.gamma) == (agent, 7, 1)
+
+
+async def test_a_duel_shows_every_difference_and_pairs_a_prediction_with_a_prediction():
+    async with watching(agent_on("cliff")) as screen:
+        await screen.press("d")
+        await screen.answer("method=off-policy")
+        await screen.until("initial_q=-13000")
+        assert "max_steps=2000" in screen.text
+    async with watching(agent_on("corners", policy="random")) as screen:
+        await screen.press("d", "enter")
+        await screen.until("B Sarsa")
+        assert [snapshot.settings.policy for snapshot in screen.stage.session.snapshots] == ["random"] * 2
+
+
+async def test_a_run_that_stops_short_is_told_so():
+    async with driving(lambda: WatchScreen(agent_on("lake-8x8").train(50), episodes=300)) as screen:
+        await screen.press("t")
+        await screen.until("Stopped at episode 350")
+        await screen.until("▲ ")
 
 
 @pytest.mark.parametrize("name", ["cliff", "blackjack"])

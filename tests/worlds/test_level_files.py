@@ -116,7 +116,7 @@ def test_racetracks_under_a_size(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("201\n003\n", "--tiles '0=floor,1=wall,2=start,3=goal'"),
+        ("201\n003\n", "--tiles 0=floor,1=wall,2=start,3=goal"),
         ("type octile\nheight 1\nwidth 2\nmap\n..\n", "--start ROW,COLUMN --goal ROW,COLUMN"),
         ("S...\n...\n....\n...G\n", "line 2 has 3 cells, the others 4"),
         ("nan,0,1\n0,0,3\n2,0,0\n", "line 1: a cell is one character, not 'nan'"),

@@ -8,22 +8,24 @@ from textual.geometry import Region
 
 from mcterm.analysis.appraisal import Appraisal
 from mcterm.learning.agent import Agent
+from mcterm.learning.resolution import differences
+from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
 from mcterm.live.trail import chart_marks
 from mcterm.reports.cell import Zoom
 from mcterm.reports.chart import chart_size, draw_charts, side_by_side
 from mcterm.reports.palette import Line
-from mcterm.support.text import fitted
+from mcterm.support.text import fitted, printable, wrapped
 from mcterm.tui import layout
 from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
 from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, key
 from mcterm.tui.widgets.board_view import BoardView
 from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel
 from mcterm.tui.widgets.dials import Dials
-from mcterm.tui.widgets.panel import Panel
+from mcterm.tui.widgets.panel import Panel, clipped
 
 _INKS = ("accent", "gold")
-_SHOWN_ELSEWHERE = ("method", "epsilon", "gamma", "alpha", "episodes", "sampling")
+_DIALS_WIDTH = 21
 
 
 def _chart_zoom(room: Region) -> Zoom:
@@ -42,19 +44,28 @@ class DuelScreen(LiveScreen):
         *HELP_AND_QUIT,
     ]
 
-    def __init__(self, first: Agent, second: Agent) -> None:
+    def __init__(
+        self, agents: list[Agent], episodes: int | None = None, until_stable: int | None = None
+    ) -> None:
+        """With `until_stable`, it is the first agent's best actions that must hold."""
+        self._opening_notes = list(dict.fromkeys(note for agent in agents for note in agent.notes))
         self.heads, self.boards = (Dials(), Dials()), (BoardView(), BoardView())
         self.scores, self.curves = (Panel(), Panel()), (CurvePanel(), CurvePanel())
         pairs = {"head": self.heads, "board": self.boards, "score": self.scores, "curve": self.curves}
         panels = {f"{name}{side}": pair[side] for name, pair in pairs.items() for side in range(2)}
-        super().__init__(Session([first, second]), **panels)
+        super().__init__(Session(agents, episodes, until_stable), **panels)
+
+    def on_mount(self) -> None:
+        for note in self._opening_notes:
+            self.say(note, "accent", 6, queued=True)
 
     def place_panels(self, width: int, height: int) -> layout.Places:
         places, body = layout.frame(width, height, dials=False)
         level, notes = self.session.snapshots[0].level, places["notes"]
         places["notes"] = Region(0, notes.bottom - 1, width, 1)
         body = body.grow((0, 0, notes.height - 1, 0))
-        high = body.height - 2 - (body.height // 3 if level.board or height >= 30 else 0)
+        score_lines = 1 + max(map(len, self._remarks((width - 1) // 2)))
+        high = body.height - 1 - score_lines - (body.height // 3 if level.board or height >= 30 else 0)
         if level.board:
             high = min(
                 high,
@@ -65,7 +76,12 @@ class DuelScreen(LiveScreen):
         for side, half in enumerate(
             layout.across(body, ("left", (width - 1) // 2), ("right", (width - 1) // 2)).values()
         ):
-            parts = [(f"head{side}", 1), (f"board{side}", high), (f"score{side}", 1), (f"curve{side}", 0)]
+            parts = [
+                (f"head{side}", 1),
+                (f"board{side}", high),
+                (f"score{side}", score_lines),
+                (f"curve{side}", 0),
+            ]
             places |= layout.down(half, *parts)
             if not level.board and places[f"curve{side}"].height < 4:  # the room under the shorter chart
                 board = places[f"board{side}"]
@@ -83,20 +99,31 @@ class DuelScreen(LiveScreen):
         half, legends = self.notes.box.width // 2, [self.palette(" ")]
         for side, appraisal in enumerate(appraisals):
             snapshot = appraisal.snapshot
-            own = snapshot.settings.unlike(appraisals[1 - side].snapshot.settings)
-            differences = [f", {n} {v}" for n, v in own.items() if n not in _SHOWN_ELSEWHERE]
-            name = f"{'▸' * (side == self.side)}{'AB'[side]} {snapshot.settings.title}{''.join(differences)}"
+            marker = "▸" if side == self.side else ""
+            name = f"{marker}{'AB'[side]} {snapshot.settings.title}"
+            name = clipped(name, self.heads[side].box.width - _DIALS_WIDTH)
             self.heads[side].show([self.palette(name, _INKS[side], True)], snapshot)
-            legends += Segment.adjust_line_length(
-                self._draw_world(appraisal, side), half, self.palette.style()
-            )
+            legend = self._draw_world(appraisal, side)
+            legends += Segment.adjust_line_length(legend, half, self.palette.style())
             greedy = fitted(appraisal.greedy.value, 6) if appraisal.greedy else "…"
             earned = fitted(snapshot.history.recent().earned, 6)
-            self.scores[side].put(
-                [[self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]]
-            )
+            score = [self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]
+            self.scores[side].put([score, *self._remarks(self.scores[side].box.width)[side]])
             self.curves[side].show(CURVES[(self.curve + side) % len(CURVES)], runs)
         self.notes.put(self.message() or [legends])
+
+    def _remarks(self, width: int) -> list[list[Line]]:
+        """For each agent: every setting in which it differs from the other, and the coach's complaint."""
+        snapshots, remarks = self.session.snapshots, []
+        unequal = differences([snapshot.settings for snapshot in snapshots])
+        for snapshot, own, examiner in zip(snapshots, unequal, self.session.examiners, strict=True):
+            lines = [[self.palette(" " + line)] for line in wrapped(printable(assignments(own)), width - 1)]
+            finding = examiner.finding(snapshot)
+            if finding and finding.is_complaint:
+                complaint = wrapped(f"▲ {finding.message}", width - 1)
+                lines += [[self.palette(" " + line, "explore")] for line in complaint]
+            remarks.append(lines)
+        return remarks
 
     def _draw_world(self, appraisal: Appraisal, side: int) -> Line:
         picture, board, replay = self.picture(appraisal), self.boards[side], self.replay(side)

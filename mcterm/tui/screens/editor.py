@@ -8,12 +8,11 @@ from rich.segment import Segment
 from textual.binding import BindingType
 
 from mcterm.game.editing import Draft
-from mcterm.learning.filing import slug
 from mcterm.live.session import Session
 from mcterm.reports.board import Overlay
 from mcterm.reports.palette import GOLD, chip
 from mcterm.reports.views import Picture
-from mcterm.support.text import number
+from mcterm.support.text import number, slug
 from mcterm.tui import layout
 from mcterm.tui.screens.prompt import careful
 from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, Stage, arrow_keys, key

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.coach import Finding
 from mcterm.analysis.route import greedy_route
-from mcterm.learning.defaults import new_seed
-from mcterm.learning.filing import slug
+from mcterm.learning.filing import Saved
+from mcterm.learning.resolution import new_seed
+from mcterm.learning.settings import shown
 from mcterm.live.keeping import Keeper
 from mcterm.live.replay import Replay
 from mcterm.live.session import Session
@@ -15,12 +17,13 @@ from mcterm.live.trail import add_replay
 from mcterm.live.tweaks import nudged, typed_settings
 from mcterm.reports.board import Overlay
 from mcterm.reports.cell import Mark
-from mcterm.reports.palette import GOLD, PINK, RED, SKY
+from mcterm.reports.palette import GOLD, PINK, RED, SKY, Line, width_of
 from mcterm.reports.views import MEANINGS, VIEWS, Picture
 from mcterm.support.errors import McTermError
+from mcterm.support.text import slug
 from mcterm.tui.screens.stage import Stage, key
 from mcterm.tui.widgets.curve_panel import CURVES
-from mcterm.tui.widgets.panel import Panel
+from mcterm.tui.widgets.panel import Panel, clipped
 
 FRAMES_PER_SECOND = 25
 _LONGEST_ROUTE = 400
@@ -132,6 +135,13 @@ class LiveScreen(Stage):
             return overlay, add_replay(overlay, replay)
         return overlay, int(level.board.cell_of[level.model.starts[0]])
 
+    def complaint_line(self, finding: Finding, width: int) -> Line:
+        """The coach's message, which gives way to its fix if there is one."""
+        palette, offer = self.palette, []
+        if finding.fix:
+            offer = [palette("  f", "gold", True), palette(f" {finding.fix.label}", "gold")]
+        return [palette(clipped(f" ▲ {finding.message}", width - width_of(offer) - 1), "explore"), *offer]
+
     def show_title(self, detail: str) -> None:
         session, replay = self.session, self.replay(self.side)
         progress = f"episode {session.snapshots[self.side].episodes:,}"
@@ -181,11 +191,14 @@ class LiveScreen(Stage):
         before = self.session.snapshots[self.side].settings
         self.session.change(self.side, **changes)
         after = self.session.trainer.snapshots[self.side].settings
-        remark = " The averages start again." * (after.averages and after.gamma != before.gamma)
-        remark += " That replaces ε's schedule." * bool(before.epsilon.over and not after.epsilon.over)
         named = changes.keys() | after.unlike(before).keys()
-        told = ", ".join(f"{name} {value}" for name, value in after.as_dict().items() if name in named)
-        self.say(f"From the next episode: {told}.{remark}", "accent", 3)
+        told = ", ".join(f"{name} {shown(value)}" for name, value in after.in_use().items() if name in named)
+        remarks = [f"From the next episode: {told}.", *after.notes]
+        if after.alpha_scale and after.gamma != before.gamma:
+            remarks.append("The averages start again.")
+        if before.epsilon.over and not after.epsilon.over:
+            remarks.append("That replaces ε's schedule.")
+        self.say(" ".join(remarks), "accent", 3 * len(remarks))
 
     def action_view(self, way: int) -> None:
         self.view = VIEWS[(VIEWS.index(self.view) + way) % len(VIEWS)]
@@ -220,19 +233,23 @@ class LiveScreen(Stage):
     def _save(self, path: Path | None) -> None:
         saving = self.keeper.save(self.side, path)
 
-        def outcome() -> Path:
+        def outcome() -> Saved:
             try:
                 return saving.result()
             except McTermError as error:
                 raise McTermError(f"{error} The run is still here: press S to save it elsewhere.") from None
 
-        self.later(outcome, lambda saved: self.say(f"Saved {saved}", seconds=10))
+        def report(saved: Saved) -> None:
+            remark = ". The run that was there is kept: o opens it." if saved.displaced else ""
+            self.say(f"Saved {saved.path}{remark}", seconds=10)
+
+        self.later(outcome, report)
 
     def action_restart(self, reseed: bool) -> None:
         self.keep()
-        seed = {"seed": new_seed()} if reseed else {}
+        seed = new_seed() if reseed else None
         for side in range(len(self.session.snapshots)):
-            self.session.replace(side, lambda agent: agent.fresh(**seed))
+            self.session.replace(side, lambda agent: agent.fresh(seed))
         self.keeper.forget()
         seed_now = self.session.trainer.snapshots[0].settings.seed
         self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

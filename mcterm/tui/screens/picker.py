@@ -1,6 +1,5 @@
 """The front door: bundled levels, the user's own, and saves."""
 
-import shlex
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -10,7 +9,7 @@ from mcterm.game.editing import new_level, require_editable
 from mcterm.game.library import Entry, Summary, entries, opened, summary
 from mcterm.learning.agent import Agent
 from mcterm.reports.palette import Line
-from mcterm.support.text import printable, wrapped
+from mcterm.support.text import printable, shell_word, wrapped
 from mcterm.tui import layout
 from mcterm.tui.screens.stage import HELP_AND_QUIT, Stage, key
 from mcterm.tui.screens.watch import WatchScreen
@@ -80,7 +79,7 @@ folder where mcterm was started. ★ marks a level where you have won."""
         ]
         if best := self._best.get(found.fingerprint):
             lines += [[palette(line, "gold")] for line in wrapped(f"Your best: {best}", width)]
-        command = f"mcterm play {printable(shlex.quote(entry.source))}"
+        command = f"mcterm play {printable(shell_word(entry.source))}"
         return lines + [[palette(command, "faint")]] * (len(command) <= width)  # half of one is no use
 
     def _read_next(self) -> None:

@@ -8,10 +8,12 @@ from textual.binding import BindingType
 from mcterm.analysis.appraisal import Appraisal
 from mcterm.game.editing import Draft
 from mcterm.learning.agent import Agent
+from mcterm.learning.rivals import duel_with
+from mcterm.learning.sources import opening_notes
 from mcterm.live.narration import narrate
 from mcterm.live.session import Session
 from mcterm.live.trail import chart_marks
-from mcterm.live.tweaks import typed_settings, variant
+from mcterm.live.tweaks import typed_settings
 from mcterm.reports.board import shown_states
 from mcterm.reports.cell import Zoom
 from mcterm.reports.chart import draw_charts, neighbour
@@ -80,6 +82,7 @@ On a racetrack the car shows its speed: up, then across."""
         }
         super().__init__(Session([agent], episodes, until_stable), **panels)
         self.selected: int | None = None  # a cell; at Blackjack, a row of Q
+        self._opening_notes = opening_notes(agent)
         self._focus, self._speed_turns = 0, 0
         self._pinned, self._editing = False, editing
         self._chart_zoom, self._enlarged = Zoom(2, 1), False
@@ -92,7 +95,7 @@ On a racetrack the car shows its speed: up, then across."""
         if self._editing:
             self.call_later(self.action_edit)
             return
-        for note in self.level.notes:
+        for note in self._opening_notes:
             self.say(note, "accent", 6, queued=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -185,12 +188,10 @@ On a racetrack the car shows its speed: up, then across."""
         room, replay, palette = self.notes.box.height, self.replay(0), self.palette
         studying = self.session.paused or self.session.pace.speed
         finding, advice = self.session.examiners[0].finding(appraisal.snapshot), self.message()
-        if not advice and finding and finding.fix:
-            offer = f" {finding.fix.label}"
-            text = clipped(f" ▲ {finding.message}", self.notes.box.width - len(offer) - 4)
-            advice = [[palette(text, "explore"), palette("  f", "gold", True), palette(offer, "gold")]]
+        if finding and finding.is_complaint:
+            advice = [*advice, self.complaint_line(finding, self.notes.box.width)][:room]
         elif not advice and not (room < 3 and replay and replay.updating is not None and studying):
-            anywhere = appraisal.snapshot.settings.method == "exploring-starts"
+            anywhere = appraisal.snapshot.settings.algorithm.starts_anywhere
             about = _STARTS_ANYWHERE if anywhere else self.level.plan.about
             about = about if appraisal.snapshot.episodes < 3 else ""
             remark = appraisal.statement or (f"✓ {finding.message}" if finding else about)
@@ -264,9 +265,11 @@ On a racetrack the car shows its speed: up, then across."""
         from mcterm.tui.screens.duel import DuelScreen
 
         def accept(text: str) -> object:
-            agent = self.session.trainer.agents[0]
-            pair = agent.fresh(), variant(agent, typed_settings(text))
-            return lambda: self.home.open(DuelScreen(*pair))
+            with self.session.trainer.held() as agents:
+                pair = duel_with(agents[0], typed_settings(text))
+            return lambda: self.home.open(DuelScreen(pair))
 
-        other = "method=on-policy" if self.session.snapshots[0].settings.bootstraps else "method=q-learning"
-        self.ask("Two agents start afresh, side by side. How does the second differ?", other, accept)
+        settings = self.session.snapshots[0].settings
+        other = "sarsa" if settings.policy else "q-learning"
+        suggestion = f"method={'on-policy' if settings.bootstraps else other}"
+        self.ask("Two agents start afresh, side by side. How does the second differ?", suggestion, accept)

@@ -58,7 +58,7 @@ def _exact(appraisal: Appraisal, roomy: bool) -> list[Fact]:
 
     best = ("optimum, seeing" if roomy else "seeing") if level.has_fog else "optimum"
     if snapshot.settings.policy:
-        estimate = float(level.model.start_chance @ snapshot.values(level.model.rows[level.model.starts]))
+        estimate = snapshot.start_value()
         return [("policy", text(target), "gold"), ("estimate", fitted(estimate, 6), "text")]
     facts = [("greedy policy" if roomy else "greedy", text(appraisal.greedy), "gold")]
     facts.append((best, text(appraisal.optimal), "good"))

@@ -12,7 +12,7 @@ class Dials(Panel):
         values = {
             "ε": f"{epsilon:.{2 if drift else 4}g}{drift}",
             "γ": f"{settings.gamma:g}",
-            "α": str(settings.alpha) if settings.averages else f"{settings.alpha:g}",
+            "α": str(settings.alpha) if settings.alpha_scale else f"{settings.alpha:g}",
         }
         parts = [
             (self.palette(f" {name} ", "faint"), self.palette(f"{text} ", bold=True))

@@ -1,0 +1,41 @@
+"""Everything that an agent is, apart from its level: what a save holds and an edit carries over."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcterm.learning import tables
+from mcterm.learning.history import BINS, Mark
+from mcterm.learning.settings import Settings
+from mcterm.support.arrays import Bools, Records
+from mcterm.worlds.level import Level
+
+
+@dataclass(frozen=True, eq=False)
+class AgentState:
+    """An agent copies the arrays that it is given, and gives out copies of its own."""
+
+    settings: Settings
+    fixed_policy: Bools | None  # [row, action], the actions of the policy that it predicts
+    estimates: Records  # [row, action] of tables.ESTIMATE
+    generator: tuple[int, int]  # the counters of its two random streams: for moves, and for starts
+    bins: Records  # its history, as tables.BIN
+    bin_shift: int = 0  # a bin holds 2 ** bin_shift episodes
+    episodes: int = 0
+    changed_at: int = 0  # the episode in which a best action last changed
+    marks: tuple[Mark, ...] = ()
+    seconds: float = 0.0
+
+
+def untrained_state(level: Level, settings: Settings, fixed_policy: Bools | None) -> AgentState:
+    estimates = np.zeros(level.model.legal.shape, tables.ESTIMATE)
+    estimates["q"] = np.where(level.model.legal, settings.initial_q, -np.inf)
+    digest = hashlib.sha256(str(settings.seed).encode()).digest()
+    generator = int.from_bytes(digest[:8], "little"), int.from_bytes(digest[8:16], "little")
+    return AgentState(settings, fixed_policy, estimates, generator, np.zeros(BINS, tables.BIN))
+
+
+def copy_estimates(estimates: Records) -> Records:
+    """Several times faster than `estimates.copy()`, which goes field by field."""
+    return estimates.view("f8").copy().view(estimates.dtype)

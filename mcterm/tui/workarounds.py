@@ -1,0 +1,29 @@
+"""Two faults of Textual 8.2, mended."""
+
+from textual import events
+from textual.command import CommandList, CommandPalette
+
+# The kitty keyboard protocol names the keypad's keys apart from the ones with the same characters.
+_KEYPAD = {
+    "add": ("plus", "+"),
+    "subtract": ("minus", "-"),
+    "multiply": ("asterisk", "*"),
+    "divide": ("slash", "/"),
+    "decimal": ("full_stop", "."),
+    "separator": ("comma", ","),
+    "equal": ("equals_sign", "="),
+    "kp_begin": ("5", "5"),
+}
+
+
+def plain_key(event: events.Key) -> events.Key:
+    """A key of the keypad as its twin on the main keyboard."""
+    return events.Key(*_KEYPAD[event.key]) if event.key in _KEYPAD else event
+
+
+class SafePalette(CommandPalette):
+    """Textual's own raises KeyError if it is paged before its list has been laid out."""
+
+    def _action_command_list(self, action: str) -> None:
+        if self.query_one(CommandList).scrollable_content_region:
+            super()._action_command_list(action)
