@@ -16,7 +16,7 @@ from mcterm.learning.settings import SAMPLE_AVERAGE
 from mcterm.learning.snapshot import Snapshot
 from mcterm.support import limits
 from mcterm.support.arrays import Ints
-from mcterm.support.text import number
+from mcterm.support.text import number, plural
 
 EPISODES_BEFORE_COUNTING = 50
 EPISODES_BEFORE_JUDGING = 200
@@ -46,8 +46,8 @@ def findings(appraisal: Appraisal, ended: bool = False) -> list[Finding]:
     ended = ended or _episodes_since_change(snapshot) >= snapshot.settings.episodes
     checks: list[Check] = []
     if ended or _worth_judging_early(snapshot):
-        checks += [_no_reward, _cut_off, _pit] if _is_short(appraisal) is not False else [_pit]
-        checks += [_held_down, _untried, _unsettled, _loop] if _is_short(appraisal) else []
+        checks += [_no_reward, _cut_off]
+        checks += [_unsettled, _held_down, _pit, _untried, _loop] if _is_short(appraisal) else [_pit]
     elif snapshot.episodes >= EPISODES_BEFORE_COUNTING and fixes.longer_cap(snapshot):
         checks += [_no_reward, _cut_off]
     found = _run(checks, appraisal)
@@ -121,7 +121,7 @@ def _cut_off(appraisal: Appraisal) -> Finding | None:
     aim = appraisal.target if snapshot.settings.policy else appraisal.aim
     never_ends = len(aim.loop) > 0 if aim else recent.earned > 0
     if never_ends:
-        return Finding("cut-off", message)
+        return None  # so it is meant to be cut off
     return Finding("cut-off", message, fixes.longer_cap(snapshot) or fixes.wider_search(snapshot))
 
 
@@ -172,7 +172,7 @@ def _untried(appraisal: Appraisal) -> Finding | None:
         return None
     timid = snapshot.epsilon < 0.1 and not snapshot.settings.algorithm.starts_anywhere
     fix = Fix("ε 0.3", {"epsilon": 0.3}) if timid else fixes.wider_search(snapshot)
-    return Finding("untried", f"Actions on its route that it has never tried: {count:,}.", fix)
+    return Finding("untried", f"It has never tried {plural(count, 'action')} along its route.", fix)
 
 
 def _unsettled(appraisal: Appraisal) -> Finding | None:
@@ -214,8 +214,10 @@ def _short(appraisal: Appraisal) -> Finding | None:
     if snapshot.level.has_fog:
         return Finding("short", f"{gap} That target may take sight.", fixes.full_budget(snapshot))
     if algorithm.reweights and snapshot.level.model.is_random and not fixes.full_budget(snapshot):
-        return Finding("short", f"{gap} Few steps are usable.", fixes.exploring_starts(snapshot))
-    return Finding("short", gap, fixes.full_budget(snapshot))
+        return Finding(
+            "short", f"{gap} Off-policy control has to discard most steps.", fixes.exploring_starts(snapshot)
+        )
+    return Finding("short", gap, fixes.full_budget(snapshot) or fixes.usual_alpha(snapshot))
 
 
 def _estimate_off(appraisal: Appraisal) -> Finding | None:
@@ -260,5 +262,5 @@ def _verdict(appraisal: Appraisal) -> str:
             return f"{number(value)}, the optimum, which never finishes"
         return f"{number(value)}, the optimum"
     if np.isclose(value, appraisal.aim.value, atol=0):
-        return f"{number(value)}, the right route while it explores"
+        return f"{number(value)}, and rightly allows for its random moves"
     return f"{number(value)}, against {number(best)} at best"

@@ -52,9 +52,10 @@ def longer_cap(snapshot: Snapshot) -> Fix | None:
     """For a prediction, or a cap that is below the usual one and leaves little room to find the goal."""
     settings, level = snapshot.settings, snapshot.level
     roomy = _CAP_FOR_EACH_STEP_OF_THE_ROUTE * level.model.route_length
-    if not settings.policy and settings.max_steps >= min(roomy, default_settings(level)["max_steps"]):
+    usual = default_settings(level)["max_steps"]
+    if not settings.policy and settings.max_steps >= min(roomy, usual):
         return None
-    cap = min(10 * settings.max_steps, limits.MAX_STEPS)
+    cap = min(max(10 * settings.max_steps, usual), limits.MAX_STEPS)
     return Fix(f"cap {cap:,}", {"max_steps": cap}) if cap > settings.max_steps else None
 
 
@@ -64,6 +65,11 @@ def full_budget(snapshot: Snapshot) -> Fix | None:
     if snapshot.settings.episodes <= snapshot.episodes < usual / 2:
         return _episodes(usual)
     return None
+
+
+def usual_alpha(snapshot: Snapshot) -> Fix | None:
+    usual = default_settings(snapshot.level)["alpha"]
+    return Fix(f"α {usual}", {"alpha": usual}) if snapshot.settings.alpha != usual else None
 
 
 def more_episodes(snapshot: Snapshot) -> Fix:

@@ -51,7 +51,7 @@ def map_flags(command: F) -> F:
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 exact_flag = click.option("--exact", is_flag=True, help="Work out exact values even above 100,000 states.")
-force_flag = click.option("--force", is_flag=True, help="Replace a file without asking.")
+force_flag = click.option("--force", is_flag=True, help="Replace even an unrelated file without asking.")
 stable_flag = click.option(
     "--until-stable",
     type=click.IntRange(1, 10**15),

@@ -35,16 +35,15 @@ def _or_bare(appraisal: "Appraisal | None", agent: "Agent") -> "Appraisal":
 
 
 def _note_findings(appraisal: "Appraisal") -> None:
-    """A fix that answers several findings is given once."""
+    """Only the first fix is given: it answers the cause, and the other findings are its symptoms."""
     from mcterm.analysis.coach import findings
 
-    offered = []
-    for finding in findings(appraisal, ended=True):
-        if finding.fix and finding.fix not in offered:
-            offered.append(finding.fix)
-            note(f"{finding.message} {finding.fix.advice}")
-        else:
-            note(finding.message)
+    found = findings(appraisal, ended=True)
+    cause = next((finding for finding in found if finding.fix), None)
+    for finding in found:
+        note(
+            f"{finding.message} {finding.fix.advice}" if finding is cause and finding.fix else finding.message
+        )
 
 
 @click.command()

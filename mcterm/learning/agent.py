@@ -246,8 +246,7 @@ class Agent:
         elif settings.initial_q != old.initial_q:
             self.estimates["q"][self.visits == 0] = settings.initial_q
             self._review_q()
-        was_weighted, is_weighted = old.update == tables.WEIGHTED, settings.update == tables.WEIGHTED
-        if settings.gamma != old.gamma or was_weighted != is_weighted:
+        if settings.restarts_averages_after(old):
             self._restart_averages()
         if settings.method != old.method:
             self._world = None

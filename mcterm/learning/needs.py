@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcterm.learning.defaults import ALPHA
 from mcterm.learning.methods import Task
 from mcterm.learning.settings import SAMPLE_AVERAGE, parse
 from mcterm.support import limits
@@ -24,6 +25,8 @@ def needs_of(task: Task, level: Level, defaults: dict[str, Any]) -> dict[str, Ne
         needs["epsilon"] = epsilon
     if task.predicting and not task.method.bootstraps:
         needs["alpha"] = Need(SAMPLE_AVERAGE, lambda _: True, "a fixed policy has no early returns to forget")
+    if task.method.reweights and not task.predicting and level.model.is_random and defaults["alpha"] == ALPHA:
+        needs["alpha"] = Need(0.0001, lambda _: True, "where moves slip, one lucky weight would swamp 20/n")
     if needs_pessimism(task, level):
         needs |= _pessimism(level, defaults)
     return needs

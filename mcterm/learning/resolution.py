@@ -140,7 +140,9 @@ def _resolve(level: Level, choices: Choices, spare_seed: int, compared: Sequence
                 set_aside.pop(name, None)
     notes = [note for name, note in set_aside.items() if name not in choices]
     if any(name not in choices and agreed.get(name) != value for name, value in written.own(method).items()):
-        notes.append(f"The level's [agent.{method}] is set aside, so that the runs are alike.")
+        notes.append(
+            f"The level's [agent.{method}] is set aside for a like comparison: alone, it may do better."
+        )
 
     values |= {**choices, "method": method}
     values |= {name: defaults[name] for name in defaults if not task.method.has_setting(name)}

@@ -75,6 +75,12 @@ class Settings:
         """The part of `in_use` in which they differ."""
         return {name: value for name, value in self.in_use().items() if value != typed(getattr(other, name))}
 
+    def restarts_averages_after(self, old: "Settings") -> bool:
+        """Whether the returns counted under `old` must not count towards the N of C/n from here on."""
+        begins_to_fall = self.alpha_scale is not None and old.alpha_scale is None
+        reweighted = (self.update == WEIGHTED) != (old.update == WEIGHTED)
+        return self.gamma != old.gamma or begins_to_fall or reweighted
+
     @property
     def algorithm(self) -> Method:
         return METHODS[self.method]

@@ -83,7 +83,7 @@ def opening_notes(agent: Agent) -> list[str]:
     method_is_named = "method" in settings.choices or "method" in level.plan.agent
     starts_anywhere_unasked = settings.algorithm.starts_anywhere and not method_is_named
     if not agent.episodes and (level.plan.bare or starts_anywhere_unasked):
-        why = ", as the goal is too hard to find from the start" if starts_anywhere_unasked else ""
+        why = ", as the goal may be hard to find from the start" if starts_anywhere_unasked else ""
         notes.append(f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes.")
     return notes + agent.notes
 

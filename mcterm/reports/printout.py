@@ -101,6 +101,8 @@ def print_run(console: Console, appraisal: Appraisal, extra: Iterable[tuple[str,
         facts.append((optimum_name(level), value_text(appraisal.optimal)))
     if appraisal.target and appraisal.target.epsilon and not settings.policy:
         facts.append((f"best ε-greedy at ε {appraisal.target.epsilon:g}", value_text(appraisal.target)))
+        if appraisal.aim:
+            facts.append(("its route, with no exploring", value_text(appraisal.aim)))
     print_facts(console, f"{level.name} · {settings.title}", [*facts, *extra])
 
 

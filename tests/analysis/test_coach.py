@@ -105,7 +105,7 @@ def test_a_prediction_that_is_far_off_is_told():
 
 def test_the_cliffs_detour_is_no_fault():
     (finding,) = findings(appraise(agent_on("cliff").train()))
-    assert finding.message.endswith("worth −15, the right route while it explores.")
+    assert finding.message.endswith("worth −15, and rightly allows for its random moves.")
     assert not finding.is_complaint
 
 
@@ -121,3 +121,8 @@ def test_a_young_run_under_the_defaults_gets_no_complaint(name, method):
     agent = agent_on(name, method=method)
     for more in (60, 300, 1000):
         assert complaints(agent.train(more)) == []
+
+
+def test_the_command_offers_the_fix_for_the_cause_and_not_for_its_symptoms():
+    told = run("train lake --seed 1 --alpha 0.9").stderr
+    assert [line.partition("Try ")[2] for line in told.splitlines() if "Try" in line] == ["--alpha 20/n"]

@@ -44,7 +44,7 @@ def test_train_says_why_it_stopped_and_what_is_wrong():
 def test_a_map_with_a_header_says_why_it_gets_exploring_starts():
     Path("long.txt").write_text('name = "x"\n---\nS' + "." * 38 + "G")
     result = run("train long.txt --seed 0 --episodes 50000")
-    assert "exploring starts, as the goal is too hard to find" in result.stderr
+    assert "exploring starts, as the goal may be hard to find" in result.stderr
     assert "greedy policy −39" in " ".join(result.stdout.split())
 
 

@@ -146,3 +146,13 @@ def test_a_new_gamma_restarts_the_average_but_keeps_q_and_visits():
     agent.learn(moves("left", "right"))
     assert (agent.q[0, LEFT], agent.visits[0, LEFT]) == (-1.5, 10)
     assert np.array_equal(agent.marks, [(9, "γ 0.5")])
+
+
+def test_c_over_n_after_a_constant_step_counts_from_one():
+    agent = agent_on(level_of("SG"), alpha=0.5)
+    for _ in range(9):
+        agent.learn(moves("left", "right"))
+    agent.alpha = "20/n"
+    for reward in (10, 0, 5):
+        agent.learn([(S, "right", reward)])
+    assert agent.q[0, RIGHT] == pytest.approx(4.588745, abs=1e-6)

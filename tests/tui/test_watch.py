@@ -161,9 +161,9 @@ async def test_restarting_keeps_the_last_run():
 
 async def test_the_coach_offers_its_fix_on_one_key():
     async with watching(agent_on("cliff", max_steps=5).train(100)) as screen:
-        await screen.until("cut off at 5 steps.  f cap 50")
+        await screen.until("cut off at 5 steps.  f cap 500")
         await screen.press("f")
-        assert screen.agent.settings.max_steps == 50
+        assert screen.agent.settings.max_steps == 500
 
 
 async def test_two_settings_side_by_side():

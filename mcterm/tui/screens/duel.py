@@ -106,7 +106,7 @@ class DuelScreen(LiveScreen):
             legend = self._draw_world(appraisal, side)
             legends += Segment.adjust_line_length(legend, half, self.palette.style())
             greedy = fitted(appraisal.greedy.value, 6) if appraisal.greedy else "…"
-            earned = fitted(snapshot.history.recent().earned, 6)
+            earned = fitted(snapshot.history.recent().earned, 6) if snapshot.episodes else "…"
             score = [self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]
             self.scores[side].put([score, *self._remarks(self.scores[side].box.width)[side]])
             self.curves[side].show(CURVES[(self.curve + side) % len(CURVES)], runs)

@@ -20,7 +20,7 @@ from mcterm.reports.cell import Mark
 from mcterm.reports.palette import GOLD, PINK, RED, SKY, Line, width_of
 from mcterm.reports.views import MEANINGS, VIEWS, Picture
 from mcterm.support.errors import McTermError
-from mcterm.support.text import slug
+from mcterm.support.text import slug, wrapped
 from mcterm.tui.screens.stage import Stage, key
 from mcterm.tui.widgets.curve_panel import CURVES
 from mcterm.tui.widgets.panel import Panel, clipped
@@ -44,7 +44,7 @@ LEARNING_KEYS = [
     key("g", "nudge('gamma', False)", "g", "Lower γ: prefer sooner"),
     key("G", "nudge('gamma', True)", "G", "Raise γ: look further"),
     key("a", "nudge('alpha', False)", "a", "Lower α, down to 1/n"),
-    key("A", "nudge('alpha', True)", "A", "Raise α: forget faster"),
+    key("A", "nudge('alpha', True)", "A", "Raise α; past 20/n, constant"),
     key("colon", "type('')", "e/g/a", "", "tweak"),
     key("v", "view(1)", "v", "Next view", "view"),
     key("V", "view(-1)", "V", "Previous view"),
@@ -135,12 +135,17 @@ class LiveScreen(Stage):
             return overlay, add_replay(overlay, replay)
         return overlay, int(level.board.cell_of[level.model.starts[0]])
 
-    def complaint_line(self, finding: Finding, width: int) -> Line:
-        """The coach's message, which gives way to its fix if there is one."""
+    def complaint_lines(self, finding: Finding, room: int) -> list[Line]:
+        """The coach's message in at most `room` lines, and its fix if there is one."""
         palette, offer = self.palette, []
         if finding.fix:
             offer = [palette("  f", "gold", True), palette(f" {finding.fix.label}", "gold")]
-        return [palette(clipped(f" ▲ {finding.message}", width - width_of(offer) - 1), "explore"), *offer]
+        width = self.notes.box.width - width_of(offer) - 2
+        parts = wrapped(f"▲ {finding.message}", width)
+        parts[room - 1 :] = [clipped(" ".join(parts[room - 1 :]), width)]
+        lines = [[palette(" " + part, "explore")] for part in parts if part]
+        lines[-1] += offer
+        return lines
 
     def show_title(self, detail: str) -> None:
         session, replay = self.session, self.replay(self.side)
@@ -191,11 +196,13 @@ class LiveScreen(Stage):
         before = self.session.snapshots[self.side].settings
         self.session.change(self.side, **changes)
         after = self.session.trainer.snapshots[self.side].settings
-        named = changes.keys() | after.unlike(before).keys()
+        named = changes.keys() | (after.unlike(before).keys() - {"episodes"})
         told = ", ".join(f"{name} {shown(value)}" for name, value in after.in_use().items() if name in named)
         remarks = [f"From the next episode: {told}.", *after.notes]
-        if after.alpha_scale and after.gamma != before.gamma:
+        if after.alpha_scale and after.restarts_averages_after(before):
             remarks.append("The averages start again.")
+        if after.initial_q < before.initial_q and after.off_policy:
+            remarks.append("Q moves down, as off-policy needs; the policy stays.")
         if before.epsilon.over and not after.epsilon.over:
             remarks.append("That replaces ε's schedule.")
         self.say(" ".join(remarks), "accent", 3 * len(remarks))

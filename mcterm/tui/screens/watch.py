@@ -188,8 +188,8 @@ On a racetrack the car shows its speed: up, then across."""
         room, replay, palette = self.notes.box.height, self.replay(0), self.palette
         studying = self.session.paused or self.session.pace.speed
         finding, advice = self.session.examiners[0].finding(appraisal.snapshot), self.message()
-        if finding and finding.is_complaint:
-            advice = [*advice, self.complaint_line(finding, self.notes.box.width)][:room]
+        if finding and finding.is_complaint and len(advice) < room:
+            advice += self.complaint_lines(finding, room - len(advice))
         elif not advice and not (room < 3 and replay and replay.updating is not None and studying):
             anywhere = appraisal.snapshot.settings.algorithm.starts_anywhere
             about = _STARTS_ANYWHERE if anywhere else self.level.plan.about
