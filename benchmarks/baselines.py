@@ -13,7 +13,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from mcterm.learning.tables import pack
+from mcterm.learning.kernel_data import pack
 
 EPSILON, CAP = 0.1, 200
 
@@ -64,7 +64,7 @@ def has_c_compiler():
 def c_loop(level, gamma, episodes, seed):
     world, q = pack(level.model, exploring_starts=False), np.zeros(level.model.legal.size)
     width = int(world.odds.width)
-    arguments = [world.rows, world.outcomes, world.odds.slots, width, 0 if world.same_odds else width]
+    arguments = [world.observations, world.outcomes, world.odds.slots, width, 0 if world.same_odds else width]
     arguments += [world.starts.slots, int(world.starts.width), len(level.actions), len(q), q]
     arguments += [episodes, CAP, EPSILON, gamma, seed]
     as_c = {int: ctypes.c_int64, float: ctypes.c_double, np.ndarray: lambda a: ctypes.c_void_p(a.ctypes.data)}

@@ -9,8 +9,8 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 import mcterm
 from benchmarks import maps
 from benchmarks.timing import MCTERM, command_seconds, duration
-from mcterm.analysis.appraisal import appraise
 from mcterm.analysis.coach import findings
+from mcterm.analysis.evaluation import evaluate_run
 from mcterm.support.processes import map_in_processes, usable_cores
 from mcterm.support.text import number
 from mcterm.worlds.bundled import BUNDLED
@@ -32,8 +32,8 @@ def default_run(task):
     agent = mcterm.Agent(level, seed=seed)
     agent.train(min(2000, agent.settings.episodes))
     arrived_early = agent.truncated < agent.episodes
-    found = appraise(agent.train(agent.settings.episodes - agent.episodes))
-    reachable = level.model.reachable_rows
+    found = evaluate_run(agent.train(agent.settings.episodes - agent.episodes))
+    reachable = level.model.reachable_observations
     target, estimate = found.target.q[reachable].max(axis=1), agent.q[reachable].max(axis=1)
     right = np.mean(np.abs(estimate - target) <= 0.1 * np.abs(target))
     complaints = sum(finding.is_complaint for finding in findings(found))

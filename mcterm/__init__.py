@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mcterm.analysis.compare import compare
     from mcterm.analysis.exact import evaluate, solve
+    from mcterm.formats.grading import grade
     from mcterm.learning.agent import Agent
     from mcterm.learning.saves import load_agent
     from mcterm.learning.sources import load_level, make_env
-    from mcterm.reports.grading import grade
     from mcterm.support.errors import InputError, McTermError, NoExactAnswer
 
 __version__ = "0.1.0"
@@ -34,7 +34,7 @@ _HOMES = {
     "learning.agent": ["Agent"],
     "learning.saves": ["load_agent"],
     "learning.sources": ["load_level", "make_env"],
-    "reports.grading": ["grade"],
+    "formats.grading": ["grade"],
     "support.errors": ["InputError", "McTermError", "NoExactAnswer"],
 }
 

@@ -59,10 +59,10 @@ def scattered(side, seed, obstacle, floor, share):
 def outcomes(level, state, action):
     """(chance, next state's name or "end" or "restart", reward) for each possible outcome."""
     model = level.model
-    pair = list(model.rows).index(level.row_of(state)), level.action_of(action)
+    pair = list(model.observations).index(level.observation_of(state)), level.action_of(action)
     names = {-1: "end", -2: "restart"}
     return [
-        (round(chance, 9), names.get(following) or level.states[model.rows[following]], reward)
+        (round(chance, 9), names.get(following) or level.states[model.observations[following]], reward)
         for chance, following, reward in zip(
             model.chance[pair].tolist(), model.next[pair].tolist(), model.reward[pair].tolist(), strict=True
         )

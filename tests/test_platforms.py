@@ -17,7 +17,7 @@ from packaging.requirements import Requirement
 import mcterm
 from mcterm.cli import interactive
 from mcterm.cli.main import main
-from mcterm.live import interpreter
+from mcterm.live import gc_tuning
 from mcterm.support import signals, text
 from tests.helpers import ROOT, agent_on, posix_only
 
@@ -71,9 +71,9 @@ def test_on_windows_the_app_needs_standard_output(monkeypatch):
 
 def test_on_windows_threads_switch_after_a_whole_millisecond(monkeypatch):
     intervals = []
-    on_windows(monkeypatch, interpreter, setswitchinterval=intervals.append)
-    monkeypatch.setattr(interpreter.gc, "set_threshold", lambda *counts: None)
-    interpreter.tune_interpreter()
+    on_windows(monkeypatch, gc_tuning, setswitchinterval=intervals.append)
+    monkeypatch.setattr(gc_tuning.gc, "set_threshold", lambda *counts: None)
+    gc_tuning.tune_interpreter()
     assert intervals == [0.001]
 
 

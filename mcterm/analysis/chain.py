@@ -23,7 +23,7 @@ def action_values(model: Model, v: Floats, gamma: float) -> Floats:
         beyond = np.append(v, [start_value(model, v), 0.0])  # RESTART and END index from the end
         targets = targets + gamma * beyond[model.next]
     q = weighted_sum(model.chance, targets)
-    q[np.isnan(q) | ~model.legal[model.rows]] = -np.inf
+    q[np.isnan(q) | ~model.legal[model.observations]] = -np.inf
     return q
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from mcterm.analysis import exact
-from mcterm.analysis.appraisal import Appraiser, ask_here, summary
+from mcterm.analysis.evaluation import Evaluator, ask_here, summary
 from mcterm.learning.agent import Agent
 from mcterm.learning.policies import with_policy_named
 from mcterm.learning.resolution import differences
@@ -152,12 +152,12 @@ def _assemble(runner: "_Runner", variations: list[dict[str, Any]], results: list
 class _Runner:
     def __init__(self, agents: list[Agent], curve: str) -> None:
         self.agents, self.curve = agents, curve
-        self._appraiser: Appraiser | None = None
+        self._evaluator: Evaluator | None = None
 
     @property
-    def appraiser(self) -> Appraiser:
-        self._appraiser = self._appraiser or Appraiser(ask_here(self.agents[0].level.model))
-        return self._appraiser
+    def evaluator(self) -> Evaluator:
+        self._evaluator = self._evaluator or Evaluator(ask_here(self.agents[0].level.model))
+        return self._evaluator
 
     def points(self, agent: Agent) -> Ints:
         budget = agent.settings.episodes
@@ -179,7 +179,7 @@ class _Runner:
                 curve.append(self._measure(Snapshot.of(agent)))
         if self.curve == "return":
             curve = (np.diff([earned[stop] for stop in (0, *points)]) / np.diff([0, *points])).tolist()
-        record = summary(agent, self.appraiser.scores(Snapshot.of(agent)))
+        record = summary(agent, self.evaluator.scores(Snapshot.of(agent)))
         return record | {
             "mean_return": (earned[budget] - earned[last_quarter]) / (budget - last_quarter)
         }, curve
@@ -187,7 +187,7 @@ class _Runner:
     def _measure(self, snapshot: Snapshot) -> float:
         if self.curve == "value":
             return exact.policy_values(snapshot.level.model, snapshot.greedy(), snapshot.settings.gamma).value
-        found = self.appraiser.target(snapshot)
+        found = self.evaluator.target(snapshot)
         if not found.target or not np.isfinite(found.target.value):
             raise NoExactAnswer(
                 found.statement or "The policy never ends, so there is no value to measure errors by."

@@ -41,8 +41,8 @@ def optimum(model: Model, gamma: float, epsilon: float = 0.0) -> Solution:
     by_state, chain = best_policy(model, gamma, epsilon)
     solution = solution_of(chain, np.zeros_like(model.legal), epsilon)
     solution.greedy[:] = best_of(solution.q)
-    alone = np.bincount(model.rows)[model.rows] == 1
-    solution.greedy[model.rows[alone]] = by_state[alone]
+    alone = np.bincount(model.observations)[model.observations] == 1
+    solution.greedy[model.observations[alone]] = by_state[alone]
     return solution
 
 
@@ -56,7 +56,7 @@ def pit_chance(model: Model, greedy: Bools) -> float:
 
 
 def chain_of(model: Model, greedy: Bools, gamma: float, epsilon: float = 0.0) -> Chain:
-    return Chain(model, epsilon_greedy(greedy, model.legal, epsilon)[model.rows], gamma)
+    return Chain(model, epsilon_greedy(greedy, model.legal, epsilon)[model.observations], gamma)
 
 
 def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
@@ -68,23 +68,23 @@ def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
         )
     v[np.isnan(v)] = -np.inf
     q = action_values(model, v, gamma)
-    row_q, row_v = q, v
-    if model.shares_rows:
-        weights = _row_weights(model, chain.visits())
-        row_q, row_v = (
-            np.column_stack([_by_row(model, weights, part) for part in q.T]),
-            _by_row(model, weights, v),
+    seen_q, seen_v = q, v
+    if model.shares_observations:
+        weights = _observation_weights(model, chain.visits())
+        seen_q, seen_v = (
+            np.column_stack([_by_observation(model, weights, part) for part in q.T]),
+            _by_observation(model, weights, v),
         )
-    return Solution(value, row_q, row_v, greedy, gamma, epsilon, q, v, chain.met[:-1], chain.looping[:-1])
+    return Solution(value, seen_q, seen_v, greedy, gamma, epsilon, q, v, chain.met[:-1], chain.looping[:-1])
 
 
-def _row_weights(model: Model, visits: Floats) -> Floats:
-    """Each true state's share of its row: by expected visits, or evenly if the row has none."""
-    weights = np.where(np.bincount(model.rows, visits)[model.rows] > 0, visits, 1.0)
-    shares: Floats = weights / np.bincount(model.rows, weights)[model.rows]
+def _observation_weights(model: Model, visits: Floats) -> Floats:
+    """Each true state's share of its observation: by expected visits, or evenly if the observation has none."""
+    weights = np.where(np.bincount(model.observations, visits)[model.observations] > 0, visits, 1.0)
+    shares: Floats = weights / np.bincount(model.observations, weights)[model.observations]
     return shares
 
 
-def _by_row(model: Model, weights: Floats, values: Floats) -> Floats:
-    means = np.bincount(model.rows, weights * np.where(weights > 0, values, 0.0)).astype(float)
+def _by_observation(model: Model, weights: Floats, values: Floats) -> Floats:
+    means = np.bincount(model.observations, weights * np.where(weights > 0, values, 0.0)).astype(float)
     return np.where(np.isnan(means), -np.inf, means)

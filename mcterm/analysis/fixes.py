@@ -24,13 +24,13 @@ class Fix:
 
     def apply(self, agent: Agent) -> Agent:
         if self.pit_reward is not None:
-            plan = agent.level.plan
+            spec = agent.level.spec
             pits = {
                 symbol: Tile("pit", self.pit_reward)
-                for symbol, tile in plan.legend.items()
+                for symbol, tile in spec.legend.items()
                 if tile.role == "pit"
             }
-            agent = carried_over(agent, build(replace(plan, tiles=plan.tiles | pits)))
+            agent = carried_over(agent, build(replace(spec, tiles=spec.tiles | pits)))
         agent.change(**self.changes)
         return agent
 

@@ -20,15 +20,15 @@ class Mistake(NamedTuple):
 
 
 def mistake_costs(
-    level: Level, optimal: Solution, rows: Ints, greedy: Bools, graded: Solution | None
+    level: Level, optimal: Solution, observations: Ints, greedy: Bools, graded: Solution | None
 ) -> Floats:
-    """The value that the greedy actions of these rows give up; 0 where no episode can ever be."""
-    model, costs = level.model, optimal.losses(rows, greedy)
-    if graded is not None and graded.gamma == 1 and not model.shares_rows:
+    """The value that the greedy actions of these observations give up; 0 where no episode can ever be."""
+    model, costs = level.model, optimal.losses(observations, greedy)
+    if graded is not None and graded.gamma == 1 and not model.shares_observations:
         # Each step of a free loop can tie with the best one, and the loop still lose everything.
-        idle = graded.looping[rows] & (graded.v[rows] == 0)
-        costs[idle] = shortfall(optimal.v[rows][idle], graded.v[rows][idle])
-    return np.where(model.reachable_rows[rows], costs, 0.0)
+        idle = graded.looping[observations] & (graded.v[observations] == 0)
+        costs[idle] = shortfall(optimal.v[observations][idle], graded.v[observations][idle])
+    return np.where(model.reachable_observations[observations], costs, 0.0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,20 +65,28 @@ class Grade:
 
     @cached_property
     def _on_route(self) -> Bools:
-        return np.bincount(self.level.model.rows[self.graded.met], minlength=len(self.costs)) > 0
+        return np.bincount(self.level.model.observations[self.graded.met], minlength=len(self.costs)) > 0
 
-    def mistake(self, row: int) -> Mistake:
+    def mistake(self, observation: int) -> Mistake:
         taken, best = (
             "/".join(
                 name
-                for name, chosen in zip(self.level.actions, solution.greedy[row].tolist(), strict=True)
+                for name, chosen in zip(
+                    self.level.actions, solution.greedy[observation].tolist(), strict=True
+                )
                 if chosen
             )
             for solution in (self.graded, self.optimal)
         )
-        return Mistake(self.level.states[row], taken, best, float(self.costs[row]), bool(self._on_route[row]))
+        return Mistake(
+            self.level.states[observation],
+            taken,
+            best,
+            float(self.costs[observation]),
+            bool(self._on_route[observation]),
+        )
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
         """Costliest first."""
-        return [self.mistake(row) for row in self.costliest]
+        return [self.mistake(observation) for observation in self.costliest]

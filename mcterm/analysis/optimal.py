@@ -23,7 +23,7 @@ FOR_EVER = "At γ = 1 rewards can be collected for ever here, so there is no fin
 
 def best_policy(model: Model, gamma: float, epsilon: float) -> tuple[Bools, Chain]:
     """One action for each state, as [state, action], for an agent that sees the true state; and its chain."""
-    legal = model.legal[model.rows]
+    legal = model.legal[model.observations]
     reward = weighted_sum(model.chance, model.reward)
     free = _free_loops(model, reward, epsilon) if gamma == 1 else np.zeros_like(legal)
     choice, order = _arriving_policy(model, free, surely=gamma == 1 and not epsilon)
@@ -120,12 +120,12 @@ def _sweep(
 def _keeping_within(model: Model, inside: Bools) -> Bools:
     """Actions none of whose outcomes leads to a state outside."""
     beyond = np.append(inside, [inside[model.starts].all(), True])
-    return model.legal[model.rows] & ~(model.possible & ~beyond[model.next]).any(axis=2)
+    return model.legal[model.observations] & ~(model.possible & ~beyond[model.next]).any(axis=2)
 
 
 def _free_loops(model: Model, reward: Floats, epsilon: float) -> Bools:
     """Actions by which an agent can go on at no cost, for ever or until it ends."""
-    free: Bools = model.legal[model.rows] & (reward == 0) & (not epsilon)
+    free: Bools = model.legal[model.observations] & (reward == 0) & (not epsilon)
     while free.any() and not np.array_equal(
         free, smaller := free & _keeping_within(model, free.sum(axis=1) > 0)
     ):
@@ -158,7 +158,7 @@ def _arriving_policy(model: Model, free: Bools, surely: bool) -> tuple[Ints, Int
     distance = np.select([to_goal != UNREACHED, to_end != UNREACHED], [to_goal, far + to_end], 3 * far)
     landed = np.where(arriving, -1, np.append(distance, far - 1)[model.next])
     progress = weighted_sum(model.chance * outcomes, (landed < distance[:-1, None, None]).astype(float))
-    score = np.where(model.legal[model.rows], progress, -1)
+    score = np.where(model.legal[model.observations], progress, -1)
     choice = np.where(resting & (to_goal[:-1] == UNREACHED), free.argmax(axis=1), score.argmax(axis=1))
     return choice, np.argsort(distance[:-1], kind="stable")
 

@@ -13,7 +13,7 @@ class Route(NamedTuple):
 
 
 def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
-    """`policy` holds each row's greedy actions as a mask.
+    """`policy` holds each observation's greedy actions as a mask.
 
     Where they tie, the route takes the first. A tie may be between equally good actions, or between
     untried ones, so what follows it is kept only if it reaches a goal.
@@ -23,7 +23,7 @@ def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
     met: dict[int, int] = {}  # the index of each state's move
     first_tie = None
     while state != END and state not in met and len(moves) < limit:
-        action, *rivals = members(policy[model.rows[state]])
+        action, *rivals = members(policy[model.observations[state]])
         if rivals and first_tie is None:
             first_tie = len(moves)
         met[state] = len(moves)

@@ -18,7 +18,7 @@ class Solution:
     greedy: Bools  # the actions that the policy takes when it is not exploring
     gamma: float
     epsilon: float
-    state_q: Floats  # by true state, where fog or a natural hides some behind one row
+    state_q: Floats  # by true state, where fog or a natural hides some behind one observation
     state_v: Floats
     met: Bools  # true states that the policy can pass through
     looping: Bools  # true states that it never gets away from
@@ -33,7 +33,7 @@ class Solution:
 
     @cached_property
     def masks(self) -> Ints:
-        """`greedy`, as a set of actions for each row."""
+        """`greedy`, as a set of actions for each observation."""
         return to_masks(self.greedy)
 
     def cost(self, state: int, action: int) -> float:
@@ -41,9 +41,9 @@ class Solution:
         q = self.state_q[state]
         return float(shortfall(q.max(keepdims=True), q[action : action + 1])[0])
 
-    def losses(self, rows: Ints, greedy: Bools) -> Floats:
-        """For these rows, what choosing evenly among `greedy` gives up against the best action."""
-        q = self.q[rows]
+    def losses(self, observations: Ints, greedy: Bools) -> Floats:
+        """For these observations, what choosing evenly among `greedy` gives up against the best action."""
+        q = self.q[observations]
         return shortfall(row_max(q), weighted_sum(greedy / greedy.sum(axis=1, keepdims=True), q))
 
 

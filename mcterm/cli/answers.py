@@ -38,8 +38,8 @@ def solve(level: str, gamma: Any, epsilon: Any, policy: str | None, as_json: boo
             }
         )
         return
-    from mcterm.reports.printout import optimum_name, print_facts, print_picture, value_text
-    from mcterm.reports.views import Picture
+    from mcterm.render.printout import optimum_name, print_facts, print_picture, value_text
+    from mcterm.render.views import Picture
     from mcterm.support.text import printable
 
     exploring = f" at ε {solution.epsilon:g}" if solution.epsilon else ""
@@ -69,8 +69,8 @@ def grade(
     **overrides: Any,
 ) -> None:
     """Score a Q table from .npy, .csv or .json."""
+    from mcterm.formats import grading
     from mcterm.learning.sources import load_level
-    from mcterm.reports import grading
 
     if within is not None and not 0 <= within < float("inf"):
         raise SettingError("within", "expected a finite number from 0.")
@@ -85,7 +85,7 @@ def grade(
             values | {"mistakes": [mistake._asdict() for mistake in result.mistakes], "actions": result.order}
         )
     else:
-        from mcterm.reports.printout import print_grade
+        from mcterm.render.printout import print_grade
 
         print_grade(console(), result)
     note(*result.notes)

@@ -27,7 +27,7 @@ def console() -> "Console":
 
 
 def print_json(record: dict[str, Any]) -> None:
-    from mcterm.reports.export import to_json
+    from mcterm.formats.export import to_json
 
     click.echo(to_json(record), nl=False)
 

@@ -10,35 +10,35 @@ from mcterm.support import limits
 from mcterm.support.files import as_path, write_bytes
 
 if TYPE_CHECKING:
-    from mcterm.analysis.appraisal import Appraisal
+    from mcterm.analysis.evaluation import Evaluation
     from mcterm.learning.agent import Agent
 
 _VIEWS = ("values", "policy", "visits", "error", "mistakes")
 
 
-def _appraisal(agent: "Agent", exact: bool) -> "Appraisal | None":
-    from mcterm.analysis.appraisal import appraise
+def _evaluation(agent: "Agent", exact: bool) -> "Evaluation | None":
+    from mcterm.analysis.evaluation import evaluate_run
 
     if agent.level.model.state_count > limits.EXACT_BY_DEFAULT_STATES and not exact:
         note(f"Exact values are left out above {limits.EXACT_BY_DEFAULT_STATES:,} states. Add --exact.")
         return None
-    appraisal = appraise(agent)
-    note(appraisal.statement)
-    return appraisal
+    evaluation = evaluate_run(agent)
+    note(evaluation.statement)
+    return evaluation
 
 
-def _or_bare(appraisal: "Appraisal | None", agent: "Agent") -> "Appraisal":
-    from mcterm.analysis.appraisal import Appraisal
+def _or_bare(evaluation: "Evaluation | None", agent: "Agent") -> "Evaluation":
+    from mcterm.analysis.evaluation import Evaluation
     from mcterm.learning.snapshot import Snapshot
 
-    return appraisal or Appraisal(Snapshot.of(agent))
+    return evaluation or Evaluation(Snapshot.of(agent))
 
 
-def _note_findings(appraisal: "Appraisal") -> None:
+def _note_findings(evaluation: "Evaluation") -> None:
     """Only the first fix is given: it answers the cause, and the other findings are its symptoms."""
     from mcterm.analysis.coach import findings
 
-    found = findings(appraisal, ended=True)
+    found = findings(evaluation, ended=True)
     cause = next((finding for finding in found if finding.fix), None)
     for finding in found:
         note(
@@ -65,10 +65,10 @@ def train(
     **given: Any,
 ) -> None:
     """Learn without the screen."""
-    from mcterm.analysis.appraisal import summary
+    from mcterm.analysis.evaluation import summary
     from mcterm.cli.training import prepare_save, run_and_keep
     from mcterm.learning.sources import open_run, opening_notes
-    from mcterm.reports.printout import print_run
+    from mcterm.render.printout import print_run
 
     agent, episodes = open_run(source, given)
     note(*opening_notes(agent))
@@ -76,17 +76,17 @@ def train(
     if target:
         prepare_save(target, agent, force)
     stopped = run_and_keep(agent, episodes, until_stable, source, target)
-    appraisal = _appraisal(agent, exact)
-    _note_findings(_or_bare(appraisal, agent))
+    evaluation = _evaluation(agent, exact)
+    _note_findings(_or_bare(evaluation, agent))
     why = {
         "stable": f"stable: the best actions held for {until_stable} episodes",
         "budget": "at the episode budget" + (", before the best actions were stable" if until_stable else ""),
     }[stopped]
     if as_json:
         note(f"Stopped {why}." if until_stable else "")
-        print_json(summary(agent, appraisal) | {"stopped": stopped})
+        print_json(summary(agent, evaluation) | {"stopped": stopped})
     else:
-        print_run(console(), _or_bare(appraisal, agent), [("stopped", why)] if until_stable else [])
+        print_run(console(), _or_bare(evaluation, agent), [("stopped", why)] if until_stable else [])
 
 
 @click.command()
@@ -96,17 +96,17 @@ def train(
 @options.json_flag
 def show(save: str, view: str, exact: bool, as_json: bool) -> None:
     """Print a save's policy, values and exact score."""
+    from mcterm.formats.export import run_record
     from mcterm.learning.saves import load_agent
-    from mcterm.reports.export import run_record
-    from mcterm.reports.printout import print_picture, print_run
-    from mcterm.reports.views import Picture
+    from mcterm.render.printout import print_picture, print_run
+    from mcterm.render.views import Picture
 
     agent = load_agent(save)
-    appraisal = _appraisal(agent, exact or view in _VIEWS[3:])
+    evaluation = _evaluation(agent, exact or view in _VIEWS[3:])
     if as_json:
-        print_json(run_record(agent, appraisal))
+        print_json(run_record(agent, evaluation))
         return
-    found = _or_bare(appraisal, agent)
+    found = _or_bare(evaluation, agent)
     against = {"error": found.target, "mistakes": found.optimal}.get(view)
     print_picture(console(), Picture(agent.level, view, found.snapshot, against, found.greedy))
     print_run(console(), found)
@@ -119,8 +119,8 @@ def show(save: str, view: str, exact: bool, as_json: bool) -> None:
 @options.exact_flag
 def export(save: str, path: str, force: bool, exact: bool) -> None:
     """Write a save as .csv, .json, .png or .svg."""
+    from mcterm.formats.export import RUN, is_export, q_csv, run_record, to_json
     from mcterm.learning.saves import load_agent
-    from mcterm.reports.export import RUN, is_export, q_csv, run_record, to_json
 
     agent, target = load_agent(save), as_path(path)
     check_target(target, force, lambda old: is_export(old, RUN, agent.level), ".csv", ".json", ".png", ".svg")
@@ -128,11 +128,11 @@ def export(save: str, path: str, force: bool, exact: bool) -> None:
     if suffix == ".csv":
         data = q_csv(agent)
     elif suffix == ".json":
-        data = to_json(run_record(agent, _appraisal(agent, exact)))
+        data = to_json(run_record(agent, _evaluation(agent, exact)))
     else:
-        from mcterm.reports.figures import run_figure
+        from mcterm.render.figures import run_figure
 
-        data = run_figure(_or_bare(_appraisal(agent, exact), agent), suffix)
+        data = run_figure(_or_bare(_evaluation(agent, exact), agent), suffix)
     write_bytes(target, data)
     note(f"Wrote {target}")
 
@@ -160,16 +160,16 @@ def compare(
 ) -> None:
     """Train several settings over many seeds."""
     from mcterm.analysis import compare as comparing
+    from mcterm.formats.export import COMPARISON, comparison_csv, is_export
     from mcterm.learning.sources import load_level
-    from mcterm.reports.export import COMPARISON, comparison_csv, is_export
-    from mcterm.reports.printout import print_comparison
+    from mcterm.render.printout import print_comparison
 
     loaded = load_level(level, **options.take_map_flags(given))
     targets = [as_path(path) for path in paths]
     for target in targets:
         check_target(target, force, lambda old: is_export(old, COMPARISON, loaded), ".png", ".svg", ".csv")
         if target.suffix.lower() != ".csv":
-            from mcterm.reports.figures import comparison_figure
+            from mcterm.render.figures import comparison_figure
     note(*loaded.notes)
     with progress_bar("runs") as progress:
         comparison = comparing.compare(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mcterm.cli.output import check_target, note, progress_bar
 from mcterm.learning.agent import Agent
-from mcterm.learning.filing import keep_unsaved, save_over
+from mcterm.learning.autosave import keep_unsaved, save_over
 from mcterm.learning.saves import peek
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.signals import on_stop_request
@@ -18,7 +18,7 @@ def prepare_save(target: Path, agent: Agent, force: bool) -> None:
             meta = peek(path)
         except InputError:
             return False
-        return (meta.header.get("name"), meta.rows) == (agent.level.name, list(agent.level.plan.rows))
+        return (meta.header.get("name"), meta.rows) == (agent.level.name, list(agent.level.spec.rows))
 
     check_target(target, force, is_same_level)
 

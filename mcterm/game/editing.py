@@ -13,9 +13,9 @@ from mcterm.support.text import quoted
 from mcterm.worlds import header, mazes
 from mcterm.worlds.board import ROLES, Tile
 from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import painted
 from mcterm.worlds.loading import build
-from mcterm.worlds.plan import TABLE, Origin, Plan
-from mcterm.worlds.reading import painted
+from mcterm.worlds.spec import TABLE, LevelSpec, Origin
 
 _ORIGIN = Origin("Not changed")
 
@@ -32,7 +32,7 @@ def new_level(size: str, maze: bool) -> Level:
         raise InputError(f"Give rows and columns, each from {least} to {limits.MAP_SIDE:,}, such as 7x11.")
     height, width = map(int, found.groups())
     rows = mazes.maze(height, width, loops=height * width // 60) if maze else mazes.blank(height, width)
-    return build(Plan("My Maze" if maze else "My Level", rows=rows, bare=True))
+    return build(LevelSpec("My Maze" if maze else "My Level", rows=rows, bare=True))
 
 
 class Draft:
@@ -42,7 +42,7 @@ class Draft:
         require_editable(agent.level)
         self.level = agent.level
         self._learner = agent
-        self._earlier: list[Plan] = []
+        self._earlier: list[LevelSpec] = []
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -60,7 +60,7 @@ class Draft:
         if role not in self.roles:
             raise InputError(f"A racetrack has no {role} tiles.")
         if role != self.tile(cell).role:
-            usual = next((tile for tile in self.level.plan.legend.values() if tile.role == role), Tile(role))
+            usual = next((tile for tile in self.level.spec.legend.values() if tile.role == role), Tile(role))
             self._put(cell, usual)
 
     def set_reward(self, cell: int, typed: str) -> None:
@@ -70,31 +70,31 @@ class Draft:
         self._put(cell, Tile(role, _typed("A reward", typed, header.REWARD)))
 
     def set_slip(self, typed: str) -> None:
-        self._become(replace(self.level.plan, slip=_typed("Slip", typed, header.RULES["slip"])))
+        self._become(replace(self.level.spec, slip=_typed("Slip", typed, header.RULES["slip"])))
 
     def undo(self) -> None:
         if not self._earlier:
             raise InputError("Nothing to undo.")
-        plan = self._earlier.pop()
-        self.level = build(plan) if self._earlier else self._learner.level
+        spec = self._earlier.pop()
+        self.level = build(spec) if self._earlier else self._learner.level
 
     def save(self, path: Path) -> None:
-        plan = self.level.plan
-        if plan.bare:
-            plan = replace(plan, name=path.stem)
-        write_bytes(path, header.level_text(plan).encode(errors="replace"))
+        spec = self.level.spec
+        if spec.bare:
+            spec = replace(spec, name=path.stem)
+        write_bytes(path, header.level_text(spec).encode(errors="replace"))
 
     def _put(self, cell: int, tile: Tile) -> None:
-        plan = self.level.plan
-        edited = painted(plan, *divmod(cell, len(plan.rows[0])), tile)
+        spec = self.level.spec
+        edited = painted(spec, *divmod(cell, len(spec.rows[0])), tile)
         role, symbols = self.tile(cell).role, set("".join(edited.rows))
         if role in ("start", "goal") and all(edited.legend[symbol].role != role for symbol in symbols):
             raise _ORIGIN.error(f"that is the only {role}. Paint another one first.")
         self._become(edited)
 
-    def _become(self, plan: Plan) -> None:
-        level = build(replace(plan, origin=_ORIGIN))
-        self._earlier.append(self.level.plan)
+    def _become(self, spec: LevelSpec) -> None:
+        level = build(replace(spec, origin=_ORIGIN))
+        self._earlier.append(self.level.spec)
         self.level = level
 
 

@@ -61,7 +61,7 @@ def summary(entry: Entry, in_full: bool) -> Summary:
         require_board(level)
     except McTermError as error:
         return Summary(entry.label, problem=str(error))
-    about = level.plan.about or " ".join(level.notes)
+    about = level.spec.about or " ".join(level.notes)
     if snapshot:
         about = f"{snapshot.episodes:,} episodes of {snapshot.settings.title}: {snapshot.settings.brief}."
     return Summary(level.name, about, level.fingerprint, "", level if in_full else None, snapshot)

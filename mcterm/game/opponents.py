@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcterm.analysis.appraisal import Appraiser
+from mcterm.analysis.evaluation import Evaluator
 from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
 
@@ -21,14 +21,14 @@ class Opponent(NamedTuple):
 
 
 def train_opponents(
-    agent: Agent, appraiser: Appraiser, progress: Callable[[Agent], object]
+    agent: Agent, evaluator: Evaluator, progress: Callable[[Agent], object]
 ) -> dict[str, Opponent]:
     budget = max(agent.settings.episodes, 1)
     looks = int(np.clip(_STATES_LOOKED_AT // agent.level.model.state_count, 3, 60))
     stages = []
     for stop in (0, *np.geomspace(min(_FIRST_LOOK, budget), budget, looks).round().astype(int).tolist()):
         snapshot = Snapshot.of(agent.train(stop - agent.episodes, progress=progress)).frozen()
-        greedy = appraiser.scores(snapshot).greedy
+        greedy = evaluator.scores(snapshot).greedy
         stages.append(
             Opponent(snapshot, greedy.value if greedy else -np.inf, not greedy or len(greedy.loop) > 0)
         )

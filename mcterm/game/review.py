@@ -8,7 +8,7 @@ from mcterm.game.match import Match
 from mcterm.game.rounds import Move
 
 
-class Lapse(NamedTuple):
+class Mistake(NamedTuple):
     move: int  # the first time it was made, counting from 1
     state: int
     action: int
@@ -18,21 +18,21 @@ class Lapse(NamedTuple):
 
 
 class Review(NamedTuple):
-    lapses: list[Lapse]  # costliest first
+    mistakes: list[Mistake]  # costliest first
     cost: float  # in all, discounted to the start as the return is
 
 
 def review(moves: list[Move], optimal: Solution) -> Review:
     choices = [(move.state, move.action) for move in moves]
     firsts = {choice: number for number, choice in reversed(list(enumerate(choices, 1)))}
-    lapses = [
-        Lapse(firsts[state, action], state, action, int(optimal.state_q[state].argmax()), cost, times)
+    mistakes = [
+        Mistake(firsts[state, action], state, action, int(optimal.state_q[state].argmax()), cost, times)
         for (state, action), times in Counter(choices).items()
         if (cost := optimal.cost(state, action))
     ]
-    costs = {(lapse.state, lapse.action): lapse.cost for lapse in lapses}
+    costs = {(mistake.state, mistake.action): mistake.cost for mistake in mistakes}
     total = sum(optimal.gamma**t * costs[choice] for t, choice in enumerate(choices) if choice in costs)
-    return Review(sorted(lapses, key=lambda lapse: -lapse.cost), total)
+    return Review(sorted(mistakes, key=lambda mistake: -mistake.cost), total)
 
 
 def accuracies(match: Match, optimal: Solution | None) -> list[float | None]:
@@ -40,6 +40,6 @@ def accuracies(match: Match, optimal: Solution | None) -> list[float | None]:
     shares: list[float | None] = []
     for sides in ([each.you for each in match.played], [each.rival for each in match.played]):
         moves = [move for side in sides for move in side.moves]
-        lapses = sum(lapse.times for lapse in review(moves, optimal).lapses) if optimal else 0
-        shares.append(1 - lapses / len(moves) if moves and optimal else None)
+        mistakes = sum(mistake.times for mistake in review(moves, optimal).mistakes) if optimal else 0
+        shares.append(1 - mistakes / len(moves) if moves and optimal else None)
     return shares

@@ -60,7 +60,7 @@ class Round:
     def move(self, action: int) -> None:
         if self.over:
             raise InputError("The round is over.")
-        if not self.level.model.legal[self.level.model.rows[self.you.state], action]:
+        if not self.level.model.legal[self.level.model.observations[self.you.state], action]:
             raise InputError("That would take your speed out of range, or stop the car.")
         self._play(self.you, action)
         self._answer()
@@ -80,7 +80,9 @@ class Round:
                 return
 
     def _choose(self) -> int:
-        return self._ties.choice(members(self.opponent.policy[self.level.model.rows[self.rival.state]]))
+        return self._ties.choice(
+            members(self.opponent.policy[self.level.model.observations[self.rival.state]])
+        )
 
     def _play(self, side: Side, action: int) -> None:
         raise NotImplementedError
@@ -121,7 +123,7 @@ class Deal(Round):
         super().__init__(opponent, luck, ties)
         cards, shown = dealing.opening(self.you.state, luck)
         self.you.cards, self.rival.cards = list(cards), list(cards)
-        self.dealer = play_dealer(shown, shoe(luck), self.level.plan.dealer_hits_soft_17)
+        self.dealer = play_dealer(shown, shoe(luck), self.level.spec.dealer_hits_soft_17)
         self._yours, self._theirs = tee(shoe(luck))
 
     def _play(self, side: Side, action: int) -> None:
@@ -133,7 +135,7 @@ class Deal(Round):
             side.state = state_of(hand, self.dealer[0].value)
             return
         side.status = FINISHED
-        side.score = payoff(hand, hand_of(self.dealer).result, self.level.plan.natural)
+        side.score = payoff(hand, hand_of(self.dealer).result, self.level.spec.natural)
 
 
 def compared(yours: float, theirs: float) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mcterm.learning import kernel, tables
+from mcterm.learning import kernel, kernel_data
 from mcterm.learning.episode import Episode
 from mcterm.learning.history import BINS, History, Mark, halve
 from mcterm.learning.lending import Lender
@@ -28,7 +28,7 @@ from mcterm.worlds.level import Level
 
 STEPS_PER_CALL = 2_000_000  # a few hundredths of a second, so that Ctrl+C and progress stay prompt
 _SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α"}
-_ALL_ROWS = slice(None)
+_ALL = slice(None)
 
 
 class Agent:
@@ -52,7 +52,7 @@ class Agent:
         self.known_saves: set[int] = set()  # checksums of the saves that hold earlier stages of this run
         self.memory = _memory_of(level, state)
         self._q_lender = Lender()
-        self._world: tables.World | None = None  # packed when it first learns
+        self._world: kernel_data.World | None = None  # packed when it first learns
         self._rule = _rule_of(level, self.settings)
         self._review_q()
 
@@ -67,7 +67,7 @@ class Agent:
             settings=self.settings,
             fixed_policy=self._fixed_policy(),
             estimates=copy_estimates(self.estimates),
-            generator=(int(clock["luck"]), int(clock["start_luck"])),
+            generator=(int(clock["luck"]), int(clock["start_rng_state"])),
             bins=self.memory.bins.copy(),
             bin_shift=int(clock["bin_shift"]),
             episodes=self.episodes,
@@ -156,18 +156,18 @@ class Agent:
 
     def probabilities(self, state: Any) -> Floats:
         """π(·|state) for the next episode."""
-        row = self.level.row_of_observation(state)
-        self._take_in_writes_to([row])
-        greedy, legal = int(self.memory.policy[row]), int(self.memory.legal[row])
+        observation = self.level.find_observation(state)
+        self._take_in_writes_to([observation])
+        greedy, legal = int(self.memory.policy[observation]), int(self.memory.legal[observation])
         return np.array(
             [kernel.probability(greedy, legal, a, self.epsilon) for a in range(len(self.level.actions))]
         )
 
     def act(self, observation: Any, env: Any = None) -> int:
         """A greedy action's number. With a Gymnasium `env`, it is numbered that environment's way."""
-        row = self.level.row_of_observation(observation)
-        self._take_in_writes_to([row])
-        action = self._ties.choice(members(self.memory.policy[row]))
+        observation = self.level.find_observation(observation)
+        self._take_in_writes_to([observation])
+        action = self._ties.choice(members(self.memory.policy[observation]))
         if env is None:
             return action
         from mcterm.worlds.from_gym import action_names
@@ -200,7 +200,7 @@ class Agent:
         return self
 
     def advance(
-        self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = tables.NO_TRACE
+        self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = kernel_data.NO_TRACE
     ) -> int:
         """One call of the kernel: whole episodes, until any of the limits. Returns the last one's length."""
         self.take_in_writes()
@@ -214,11 +214,13 @@ class Agent:
 
     def warm_up(self) -> None:
         """Load or compile the kernel now. It learns nothing."""
-        compiled(kernel.run_episodes)(self._packed_world(), self.memory, self._rule, tables.NO_TRACE, 0, 0, 0)
+        compiled(kernel.run_episodes)(
+            self._packed_world(), self.memory, self._rule, kernel_data.NO_TRACE, 0, 0, 0
+        )
 
     def record_episode(self) -> Episode:
         """Learn from one more episode, and keep every step and update of it."""
-        trace = np.zeros(self.settings.max_steps, tables.UPDATE)
+        trace = np.zeros(self.settings.max_steps, kernel_data.UPDATE)
         length = self.advance(self.episodes + 1, 1, trace=trace)
         steps, stopped_in = self.memory.steps[:length].copy(), int(self.memory.clock["stopped_in"][0])
         return Episode(self.level, self.settings, self.episodes, steps, trace[:length].copy(), stopped_in)
@@ -227,11 +229,11 @@ class Agent:
         """Update from your own finished episode of (state, action, reward)."""
         given = given_steps(self.level, episode)
         if len(given):
-            self._take_in_writes_to(given["row"])
+            self._take_in_writes_to(given["observation"])
             self._make_room()
             self._fit_steps(len(given))
             self._rule.epsilon_now[0] = self.epsilon
-            compiled(kernel.learn_episode)(self.memory, self._rule, tables.NO_TRACE, given)
+            compiled(kernel.learn_episode)(self.memory, self._rule, kernel_data.NO_TRACE, given)
 
     def change(self, **changes: Any) -> None:
         """Change settings from the next episode on."""
@@ -291,19 +293,19 @@ class Agent:
             self._review_q()
             self._q_lender.settle()
 
-    def _take_in_writes_to(self, rows: list[int] | Ints) -> None:
-        """The same for a few rows, at a cost that does not grow with the level."""
+    def _take_in_writes_to(self, observations: list[int] | Ints) -> None:
+        """The same for a few observations, at a cost that does not grow with the level."""
         if self._q_lender.may_be_written:
-            self._review_q(rows)
+            self._review_q(observations)
 
-    def _review_q(self, rows: list[int] | Ints | slice = _ALL_ROWS) -> None:
+    def _review_q(self, observations: list[int] | Ints | slice = _ALL) -> None:
         """Check Q values that did not come from the kernel, and find their best actions."""
-        legal = self.level.model.legal[rows]
-        q = np.where(legal, self.estimates["q"][rows], -np.inf)
+        legal = self.level.model.legal[observations]
+        q = np.where(legal, self.estimates["q"][observations], -np.inf)
         if not np.array_equal(np.abs(q) <= limits.ESTIMATE, legal):
             raise InputError(f"Every legal action's Q must be finite and within ±{limits.ESTIMATE:g}.")
-        self.estimates["q"][rows] = q
-        self.memory.best[rows] = to_masks(best_of(q))
+        self.estimates["q"][observations] = q
+        self.memory.best[observations] = to_masks(best_of(q))
 
     def _make_room(self) -> int:
         """Returns the last episode that the history has room for."""
@@ -315,33 +317,35 @@ class Agent:
 
     def _fit_steps(self, length: int) -> None:
         if length > len(self.memory.steps):
-            self.memory = self.memory._replace(steps=np.zeros(length, tables.STEP))
+            self.memory = self.memory._replace(steps=np.zeros(length, kernel_data.STEP))
 
-    def _packed_world(self) -> tables.World:
+    def _packed_world(self) -> kernel_data.World:
         if self._world is None:
-            self._world = tables.pack(self.level.model, self.settings.algorithm.starts_anywhere)
+            self._world = kernel_data.pack(self.level.model, self.settings.algorithm.starts_anywhere)
         return self._world
 
 
-def _memory_of(level: Level, state: AgentState) -> tables.Memory:
+def _memory_of(level: Level, state: AgentState) -> kernel_data.LearnerState:
     """The kernel's arrays. The best actions are still to be worked out."""
     legal = to_masks(level.model.legal)
     best = legal.copy()
-    clock = np.array([(*state.generator, state.episodes, state.changed_at, state.bin_shift, 0)], tables.CLOCK)
-    return tables.Memory(
+    clock = np.array(
+        [(*state.generator, state.episodes, state.changed_at, state.bin_shift, 0)], kernel_data.CLOCK
+    )
+    return kernel_data.LearnerState(
         estimates=copy_estimates(state.estimates).ravel(),
         legal=legal,
         best=best,
         policy=best if state.fixed_policy is None else to_masks(state.fixed_policy) & legal,
         seen_in=np.zeros(state.estimates.size, np.int64),
-        steps=np.zeros(state.settings.max_steps, tables.STEP),
+        steps=np.zeros(state.settings.max_steps, kernel_data.STEP),
         bins=state.bins.copy(),
         clock=clock,
     )
 
 
-def _rule_of(level: Level, settings: Settings) -> tables.Rule:
-    return tables.Rule(
+def _rule_of(level: Level, settings: Settings) -> kernel_data.Rule:
+    return kernel_data.Rule(
         update=settings.update,
         traced=False,
         every_visit=settings.visits == "every",

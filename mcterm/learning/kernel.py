@@ -2,22 +2,22 @@
 
 These are plain functions that `support.jit` compiles; they must stay in one module. Section numbers
 are those of Sutton and Barto, second edition. A set of actions is a bit mask, and a *pair* is
-row × actions + action. `tables.py` describes the arrays.
+observation × actions + action. `tables.py` describes the arrays.
 """
 
 from typing import Any
 
 from numpy import float64, int64, uint64
 
-from mcterm.learning.tables import (
+from mcterm.learning.kernel_data import (
     ON_POLICY,
     ONE_OVER_K,
     ORDINARY,
     Q_LEARNING,
     SARSA,
     WEIGHTED,
-    Draws,
-    Memory,
+    AliasTables,
+    LearnerState,
     Rule,
     World,
 )
@@ -33,7 +33,7 @@ _STRIDE = uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def monte_carlo_update(memory: Memory, rule: Rule, steps: Records, length: int, trace: Records) -> bool:
+def monte_carlo_update(memory: LearnerState, rule: Rule, steps: Records, length: int, trace: Records) -> bool:
     """Walk an episode backwards (sections 5.3 to 5.7). Returns whether any best action changed."""
     changed = False
     g = 0.0
@@ -51,8 +51,8 @@ def monte_carlo_update(memory: Memory, rule: Rule, steps: Records, length: int, 
         if rule.traced:
             trace[t]["ratio"] = w
         if rule.update == WEIGHTED or rule.update == ORDINARY:
-            legal = memory.legal[step["row"]]
-            target = probability(memory.policy[step["row"]], legal, step["action"], 0.0)
+            legal = memory.legal[step["observation"]]
+            target = probability(memory.policy[step["observation"]], legal, step["action"], 0.0)
             behaviour = probability(step["greedy"], legal, step["action"], rule.epsilon_now[0])
             w = min(w * target / behaviour, LARGEST_WEIGHT)
             if w == 0 and rule.update == WEIGHTED:
@@ -62,7 +62,7 @@ def monte_carlo_update(memory: Memory, rule: Rule, steps: Records, length: int, 
 
 @inlined
 def one_step_update(
-    memory: Memory, rule: Rule, steps: Records, t: Index, ahead: float, trace: Records
+    memory: LearnerState, rule: Rule, steps: Records, t: Index, ahead: float, trace: Records
 ) -> bool:
     """Sarsa and Q-learning (sections 6.4 and 6.5), which differ in `ahead`, their guess at what follows."""
     step = steps[t]
@@ -73,7 +73,7 @@ def one_step_update(
 
 @inlined
 def move_towards(
-    memory: Memory, rule: Rule, step: Records, target: float, weight: float, trace: Records, t: Index
+    memory: LearnerState, rule: Rule, step: Records, target: float, weight: float, trace: Records, t: Index
 ) -> bool:
     """Count a visit, move Q towards the target, and improve the policy."""
     estimate = memory.estimates[step["pair"]]
@@ -91,9 +91,9 @@ def move_towards(
     estimate["q"] = before + size * error
     estimate["variance"] = (1 - size) * (estimate["variance"] + size * error * error)
 
-    row = step["row"]
-    was_best = memory.best[row]
-    memory.best[row] = best = best_actions(memory.estimates, row * rule.actions, rule.actions)
+    observation = step["observation"]
+    was_best = memory.best[observation]
+    memory.best[observation] = best = best_actions(memory.estimates, observation * rule.actions, rule.actions)
     if rule.traced:
         record = trace[t]
         record["applied"], record["target"], record["size"] = True, target, size
@@ -147,7 +147,7 @@ def epsilon_at(start: float, end: float, over: float, episode: int) -> float:
 
 def run_episodes(
     world: World,
-    memory: Memory,
+    memory: LearnerState,
     rule: Rule,
     trace: Records,
     last_episode: int,
@@ -165,7 +165,7 @@ def run_episodes(
 @inlined
 def play(
     world: World,
-    memory: Memory,
+    memory: LearnerState,
     rule: Rule,
     trace: Records,
     last_episode: int,
@@ -176,7 +176,7 @@ def play(
     luck, episode = clock["luck"], clock["episodes"]
     # Random numbers are made one use ahead, so that they are ready when a branch is mispredicted.
     fresh = mix(luck)
-    next_state = first_state(world, clock["start_luck"], episode)
+    next_state = first_state(world, clock["start_rng_state"], episode)
     bootstraps = rule.update == SARSA or rule.update == Q_LEARNING
     length: Index = 0
     spent = 0
@@ -188,24 +188,24 @@ def play(
         )
         explore_below = uint64(int64(epsilon * 2.0**32))
         episode += 1
-        state, row = next_state, world.rows[next_state]
-        next_state = first_state(world, clock["start_luck"], episode)
+        state, observation = next_state, world.observations[next_state]
+        next_state = first_state(world, clock["start_rng_state"], episode)
         changed = False
         earned, discount = 0.0, 1.0
         t = uint64(0)
         while True:
             if rule.update == Q_LEARNING and t:
-                ahead = greedy_value(memory, rule, row)
+                ahead = greedy_value(memory, rule, observation)
                 changed |= one_step_update(memory, rule, steps, t - uint64(1), ahead, trace)
             bits = fresh
             luck += _STRIDE
             fresh = mix(luck)
-            greedy = options = memory.policy[row]
+            greedy = options = memory.policy[observation]
             if bits >> _HALF < explore_below or (rule.exploring_starts and not t):
-                options = memory.legal[row]
+                options = memory.legal[observation]
             several = options & (options - 1)
             action = any_of(options, mix(bits)) if several else uint64(count(options - 1))
-            pair = row * rule.actions + action
+            pair = observation * rule.actions + action
             if rule.update == SARSA and t:
                 changed |= one_step_update(
                     memory, rule, steps, t - uint64(1), memory.estimates[pair]["q"], trace
@@ -219,18 +219,18 @@ def play(
                 offset = uint64(0) if world.same_odds else index * world.odds.width
                 index = index * world.odds.width + draw(world.odds, offset, bits & _LOW)
             outcome = world.outcomes[index]
-            note_step(memory, steps[t], row, action, pair, outcome["reward"], greedy, episode)
+            note_step(memory, steps[t], observation, action, pair, outcome["reward"], greedy, episode)
             steps[t]["outcome"] = index
             earned += discount * outcome["reward"]
             discount *= rule.gamma
             t += uint64(1)
-            state, row = uint64(outcome["next"]), outcome["row"]
+            state, observation = uint64(outcome["next"]), outcome["observation"]
             if outcome["next"] < 0:
                 if outcome["next"] == END:
                     ended = True
                     break
                 state = draw_start(world.starts, mix(~bits))
-                row = world.rows[state]
+                observation = world.observations[state]
 
         length = int64(t)
         if not bootstraps:
@@ -244,20 +244,29 @@ def play(
     return int(length)
 
 
-def learn_episode(memory: Memory, rule: Rule, trace: Records, given: Records) -> None:
+def learn_episode(memory: LearnerState, rule: Rule, trace: Records, given: Records) -> None:
     """Learn from a finished episode that someone else played."""
     steps, length, episode = memory.steps, len(given), memory.clock[0]["episodes"] + 1
     changed = False
     earned, discount = 0.0, 1.0
     for t in range(length):
-        row, action, pair = given[t]["row"], given[t]["action"], given[t]["pair"]
-        note_step(memory, steps[t], row, action, pair, given[t]["reward"], memory.policy[row], episode)
+        observation, action, pair = given[t]["observation"], given[t]["action"], given[t]["pair"]
+        note_step(
+            memory,
+            steps[t],
+            observation,
+            action,
+            pair,
+            given[t]["reward"],
+            memory.policy[observation],
+            episode,
+        )
         earned += discount * given[t]["reward"]
         discount *= rule.gamma
     if rule.update == SARSA or rule.update == Q_LEARNING:
         for t in range(1, length):
             sarsa = memory.estimates[steps[t]["pair"]]["q"]
-            ahead = sarsa if rule.update == SARSA else greedy_value(memory, rule, steps[t]["row"])
+            ahead = sarsa if rule.update == SARSA else greedy_value(memory, rule, steps[t]["observation"])
             changed |= one_step_update(memory, rule, steps, t - 1, ahead, trace)
         changed |= one_step_update(memory, rule, steps, length - 1, 0.0, trace)
     else:
@@ -266,24 +275,24 @@ def learn_episode(memory: Memory, rule: Rule, trace: Records, given: Records) ->
 
 
 @inlined
-def greedy_value(memory: Memory, rule: Rule, row: int) -> float:
-    best = memory.best[row]
-    return float64(memory.estimates[row * rule.actions + uint64(count((best & -best) - 1))]["q"])
+def greedy_value(memory: LearnerState, rule: Rule, observation: int) -> float:
+    best = memory.best[observation]
+    return float64(memory.estimates[observation * rule.actions + uint64(count((best & -best) - 1))]["q"])
 
 
 @inlined
 def note_step(
-    memory: Memory,
+    memory: LearnerState,
     step: Records,
-    row: int,
+    observation: int,
     action: Index,
     pair: int,
     reward: float,
     greedy: int,
     episode: int,
 ) -> None:
-    step["row"], step["action"], step["pair"], step["reward"], step["greedy"] = (
-        row,
+    step["observation"], step["action"], step["pair"], step["reward"], step["greedy"] = (
+        observation,
         action,
         pair,
         reward,
@@ -295,7 +304,7 @@ def note_step(
 
 @inlined
 def close_episode(
-    memory: Memory, episode: int, length: int, earned: float, ended: bool, changed: bool
+    memory: LearnerState, episode: int, length: int, earned: float, ended: bool, changed: bool
 ) -> None:
     clock = memory.clock[0]
     clock["episodes"] = episode
@@ -337,7 +346,7 @@ def any_of(options: int, bits: uint64) -> uint64:
 
 
 @inlined
-def draw(odds: Draws, offset: uint64, bits: uint64) -> uint64:
+def draw(odds: AliasTables, offset: uint64, bits: uint64) -> uint64:
     """Walker's alias method: 32 random bits choose a slot, and then the slot or its alias."""
     scaled = bits * odds.width
     slot = scaled >> _HALF
@@ -347,10 +356,10 @@ def draw(odds: Draws, offset: uint64, bits: uint64) -> uint64:
 
 
 @inlined
-def draw_start(starts: Draws, bits: uint64) -> uint64:
+def draw_start(starts: AliasTables, bits: uint64) -> uint64:
     return uint64(starts.slots[draw(starts, uint64(0), bits & _LOW)]["state"])
 
 
 @inlined
-def first_state(world: World, start_luck: uint64, episode: int) -> uint64:
-    return draw_start(world.first_states, mix(start_luck + uint64(episode) * _STRIDE))
+def first_state(world: World, start_rng_state: uint64, episode: int) -> uint64:
+    return draw_start(world.first_states, mix(start_rng_state + uint64(episode) * _STRIDE))

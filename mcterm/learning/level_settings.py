@@ -21,7 +21,7 @@ class LevelSettings(NamedTuple):
 def level_settings(level: Level) -> LevelSettings:
     """Parsed. A bad one is refused with its line in the file."""
     found = LevelSettings({}, {})
-    for key, value in level.plan.agent.items():
+    for key, value in level.spec.agent.items():
         method, path = key.replace("_", "-"), "agent"
         try:
             if not isinstance(value, dict):
@@ -37,7 +37,7 @@ def level_settings(level: Level) -> LevelSettings:
                         name, f"it belongs to the whole level: move it from {quoted(key)} to [agent]."
                     )
         except SettingError as error:
-            raise level.plan.origin.key_error(f"{path}.{error.name}", str(error)) from None
+            raise level.spec.origin.key_error(f"{path}.{error.name}", str(error)) from None
     return found
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from mcterm.learning.kernel_data import STEP
 from mcterm.learning.settings import Settings
-from mcterm.learning.tables import STEP
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Floats, Records, row_max
 from mcterm.support.errors import InputError, SettingError
@@ -48,7 +48,7 @@ def policy_of(level: Level, settings: Settings, choices: Mapping[str, Any]) -> B
 
 
 def fixed_policy(level: Level, policy: Any) -> Bools:
-    """The actions, [row, action], that a name, a save, an agent, a solution or a Q array chooses among."""
+    """The actions, [observation, action], that a name, a save, an agent, a solution or a Q array chooses among."""
     try:
         if isinstance(policy, str) and re.fullmatch(r"random|stick-\d\d?", policy.lower()):
             return level.named_policy(policy.lower())
@@ -99,12 +99,12 @@ def given_steps(level: Level, episode: Iterable[tuple[Any, Any, float]]) -> Reco
         raise InputError(f"An episode has at most {limits.MAX_STEPS:,} steps.")
     steps = []
     for state, name, reward in triples:
-        row, action = level.row_of_observation(state), level.action_of(name)
-        if not level.model.legal[row, action]:
+        observation, action = level.find_observation(state), level.action_of(name)
+        if not level.model.legal[observation, action]:
             raise InputError(f"{level.actions[action]} is not legal in {state}.")
         if not (isinstance(reward, float | int | Real) and abs(reward) <= limits.REWARD):
             raise InputError(
                 f"A reward must be a finite number within ±{limits.REWARD:g}, not {quoted(reward)}."
             )
-        steps.append((reward, 0, row, row * len(level.actions) + action, 0, action, False))
+        steps.append((reward, 0, observation, observation * len(level.actions) + action, 0, action, False))
     return np.array(steps, STEP)

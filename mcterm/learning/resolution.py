@@ -181,7 +181,7 @@ def _check(level: Level, settings: Settings) -> None:
             raise
         if key in written.own(settings.method):
             key = f"{settings.method.replace('-', '_')}.{key}"
-        raise level.plan.origin.key_error(f"agent.{key}", str(error)) from None
+        raise level.spec.origin.key_error(f"agent.{key}", str(error)) from None
 
 
 def _check_changeable(settings: Settings, asked: Choices) -> None:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
-from mcterm.learning import tables
+from mcterm.learning import kernel_data
 from mcterm.learning.agent import Agent
 from mcterm.learning.history import BINS, Mark
 from mcterm.learning.settings import NAMES, Settings, check_together, parse_all, typed
@@ -21,9 +21,9 @@ from mcterm.support.files import PathLike, as_path, atomic_write
 from mcterm.support.text import printable
 from mcterm.worlds import header, loading, table
 from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import check_symbols
 from mcterm.worlds.model import check_size
-from mcterm.worlds.plan import TABLE, Origin
-from mcterm.worlds.reading import check_symbols
+from mcterm.worlds.spec import TABLE, Origin
 
 FORMAT, VERSION = "mcterm-save", 2
 _META_BYTES = 32 * 2**20
@@ -59,8 +59,8 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
     meta = Meta(
         format=FORMAT,
         version=VERSION,
-        header=header.table_of(level.plan),
-        rows=list(level.plan.rows),
+        header=header.table_of(level.spec),
+        rows=list(level.spec.rows),
         actions=level.actions,
         table_shape=level.model.next.shape if level.kind == TABLE else None,
         settings=state.settings.as_dict(),
@@ -72,7 +72,7 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         epsilon_since=state.settings.epsilon.since,
         choices={name: typed(value) for name, value in state.settings.choices.items()},
     )
-    arrays = {name: state.estimates[name] for name in tables.ESTIMATE.names or ()}
+    arrays = {name: state.estimates[name] for name in kernel_data.ESTIMATE.names or ()}
     arrays["history"] = state.bins
     arrays["generator"] = np.array(state.generator, "<u8")
     arrays["meta"] = np.frombuffer(msgspec.json.encode(meta), np.uint8)
@@ -214,16 +214,16 @@ def _policy(archive: _Archive, level: Level) -> Bools:
 
 def _estimates(archive: _Archive, level: Level) -> Records:
     """`Agent` checks Q itself."""
-    estimates = np.zeros(level.model.legal.shape, tables.ESTIMATE)
-    for name in tables.ESTIMATE.names or ():
-        estimates[name] = values = archive.array(name, tables.ESTIMATE[name], estimates.shape)
+    estimates = np.zeros(level.model.legal.shape, kernel_data.ESTIMATE)
+    for name in kernel_data.ESTIMATE.names or ():
+        estimates[name] = values = archive.array(name, kernel_data.ESTIMATE[name], estimates.shape)
         top = 2**62 if name == "visits" else limits.ESTIMATE**2
         _require(name == "q" or ((values >= 0) & (values <= top)).all(), f"{name} is out of range")
     return estimates
 
 
 def _history(archive: _Archive) -> Records:
-    bins: Records = archive.array("history", tables.BIN, (BINS,))
+    bins: Records = archive.array("history", kernel_data.BIN, (BINS,))
     counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
     _require((np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong")
     return bins
@@ -235,14 +235,14 @@ def _level(archive: _Archive, meta: Meta) -> Level:
     _require(max(len(rows), len("".join(rows[:1]))) <= limits.MAP_SIDE, "its map is too large")
     origin = Origin("its level")
     if meta.table_shape is None:
-        plan = replace(header.plan_from(meta.header, origin), rows=rows)
-        _require(bool(rows) != (plan.kind == "blackjack"), "its map is missing")
-        check_symbols(plan)
-        return loading.build(plan)
+        spec = replace(header.spec_from(meta.header, origin), rows=rows)
+        _require(bool(rows) != (spec.kind == "blackjack"), "its map is missing")
+        check_symbols(spec)
+        return loading.build(spec)
     check_size(*meta.table_shape)
-    plan = replace(header.plan_from(meta.header | {"kind": "grid"}, origin), rows=rows, kind=TABLE)
+    spec = replace(header.spec_from(meta.header | {"kind": "grid"}, origin), rows=rows, kind=TABLE)
     parts = {
         name: archive.array(f"table_{name}", code, meta.table_shape[: 1 if name == "start" else 3])
         for name, code in _TABLE_TYPES.items()
     }
-    return table.build(plan, [printable(action) for action in meta.actions], table.Table(**parts))
+    return table.build(spec, [printable(action) for action in meta.actions], table.Table(**parts))

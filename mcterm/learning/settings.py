@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from mcterm.learning.kernel import epsilon_at
+from mcterm.learning.kernel_data import ON_POLICY, ONE_OVER_K, ORDINARY, Q_LEARNING, SARSA, WEIGHTED
 from mcterm.learning.methods import METHODS, Method, Task
-from mcterm.learning.tables import ON_POLICY, ONE_OVER_K, ORDINARY, Q_LEARNING, SARSA, WEIGHTED
 from mcterm.support import limits
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import number, printable, quoted

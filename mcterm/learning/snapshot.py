@@ -17,8 +17,8 @@ _PAIRS_WORTH_COPYING = 100_000
 class Snapshot:
     level: Level
     settings: Settings
-    estimates: Records  # [row, action]
-    policy: Ints  # [row], the greedy actions or the ones held fixed
+    estimates: Records  # [observation, action]
+    policy: Ints  # [observation], the greedy actions or the ones held fixed
     history: History
     stable_since: int | None
 
@@ -52,23 +52,23 @@ class Snapshot:
         """The ε of the policy whose values Q estimates: off-policy methods look past their own exploring."""
         return 0.0 if self.settings.algorithm.aims_past_exploring else self.epsilon
 
-    def greedy(self, rows: Ints | slice = slice(None)) -> Bools:
-        return from_masks(self.policy[rows], len(self.level.actions))
+    def greedy(self, observations: Ints | slice = slice(None)) -> Bools:
+        return from_masks(self.policy[observations], len(self.level.actions))
 
-    def values(self, rows: Ints) -> Floats:
+    def values(self, observations: Ints) -> Floats:
         """The estimate of v: the best Q, or in prediction the mean of Q under the policy."""
         epsilon = self.aimed_epsilon if self.settings.policy else 0.0
-        chances = epsilon_greedy(self.greedy(rows), self.level.model.legal[rows], epsilon)
-        return weighted_sum(chances, self.estimates["q"][rows])
+        chances = epsilon_greedy(self.greedy(observations), self.level.model.legal[observations], epsilon)
+        return weighted_sum(chances, self.estimates["q"][observations])
 
     def start_value(self) -> float:
         """The estimate of the return from the start."""
         model = self.level.model
-        return float(model.start_chance @ self.values(model.rows[model.starts]))
+        return float(model.start_chance @ self.values(model.observations[model.starts]))
 
-    def standard_error(self, row: int, action: int) -> float | None:
+    def standard_error(self, observation: int, action: int) -> float | None:
         """Of Q, as if its returns came from one unchanging policy. None where they are not plain returns."""
-        estimate, settings = self.estimates[row, action], self.settings
+        estimate, settings = self.estimates[observation, action], self.settings
         if (
             settings.bootstraps
             or (settings.off_policy and settings.sampling == "weighted")

@@ -12,8 +12,8 @@ from mcterm.learning.rivals import new_rivals
 from mcterm.learning.settings import parse
 from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import Overrides
 from mcterm.worlds.loading import find_level
-from mcterm.worlds.reading import Overrides
 
 OVERRIDES = ("kind", "tiles", "start", "goal")
 
@@ -80,9 +80,9 @@ def opening_notes(agent: Agent) -> list[str]:
     """What a user should know as a run begins: how the map was read, and what was decided for them."""
     level, settings = agent.level, agent.settings
     notes = list(level.notes)
-    method_is_named = "method" in settings.choices or "method" in level.plan.agent
+    method_is_named = "method" in settings.choices or "method" in level.spec.agent
     starts_anywhere_unasked = settings.algorithm.starts_anywhere and not method_is_named
-    if not agent.episodes and (level.plan.bare or starts_anywhere_unasked):
+    if not agent.episodes and (level.spec.bare or starts_anywhere_unasked):
         why = ", as the goal may be hard to find from the start" if starts_anywhere_unasked else ""
         notes.append(f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes.")
     return notes + agent.notes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcterm.learning import tables
+from mcterm.learning import kernel_data
 from mcterm.learning.history import BINS, Mark
 from mcterm.learning.settings import Settings
 from mcterm.support.arrays import Bools, Records
@@ -17,10 +17,10 @@ class AgentState:
     """An agent copies the arrays that it is given, and gives out copies of its own."""
 
     settings: Settings
-    fixed_policy: Bools | None  # [row, action], the actions of the policy that it predicts
-    estimates: Records  # [row, action] of tables.ESTIMATE
+    fixed_policy: Bools | None  # [observation, action], the actions of the policy that it predicts
+    estimates: Records  # [observation, action] of kernel_data.ESTIMATE
     generator: tuple[int, int]  # the counters of its two random streams: for moves, and for starts
-    bins: Records  # its history, as tables.BIN
+    bins: Records  # its history, as kernel_data.BIN
     bin_shift: int = 0  # a bin holds 2 ** bin_shift episodes
     episodes: int = 0
     changed_at: int = 0  # the episode in which a best action last changed
@@ -29,11 +29,11 @@ class AgentState:
 
 
 def untrained_state(level: Level, settings: Settings, fixed_policy: Bools | None) -> AgentState:
-    estimates = np.zeros(level.model.legal.shape, tables.ESTIMATE)
+    estimates = np.zeros(level.model.legal.shape, kernel_data.ESTIMATE)
     estimates["q"] = np.where(level.model.legal, settings.initial_q, -np.inf)
     digest = hashlib.sha256(str(settings.seed).encode()).digest()
     generator = int.from_bytes(digest[:8], "little"), int.from_bytes(digest[8:16], "little")
-    return AgentState(settings, fixed_policy, estimates, generator, np.zeros(BINS, tables.BIN))
+    return AgentState(settings, fixed_policy, estimates, generator, np.zeros(BINS, kernel_data.BIN))
 
 
 def copy_estimates(estimates: Records) -> Records:

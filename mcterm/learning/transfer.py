@@ -16,7 +16,7 @@ def carried_over(agent: Agent, level: Level) -> Agent:
 
     One that has learned nothing starts anew, with the same choices and the defaults of the new level.
     """
-    old, new = _shared_rows(agent.level, level)
+    old, new = _shared_observations(agent.level, level)
     policy = _carried_policy(agent, level, old, new)
     if not agent.episodes:
         settings = resolve(level, {**agent.settings.choices, "seed": agent.settings.seed})
@@ -42,8 +42,8 @@ def _carried_policy(agent: Agent, level: Level, old: Ints, new: Ints) -> Bools |
     return policy
 
 
-def _shared_rows(before: Level, after: Level) -> tuple[Ints, Ints]:
-    """The rows of Q, in each level, of the states that both have."""
+def _shared_observations(before: Level, after: Level) -> tuple[Ints, Ints]:
+    """The observations, in each level, of the states that both have."""
 
     def keys(level: Level) -> Ints:
         codes = (level.labels + 8) @ 2048 ** np.arange(level.labels.shape[1])  # speeds may be negative

@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 
 from mcterm.learning.agent import Agent
+from mcterm.learning.kernel_data import WEIGHTED
 from mcterm.learning.snapshot import Snapshot
-from mcterm.learning.tables import WEIGHTED
 from mcterm.worlds import dealing
 from mcterm.worlds.blackjack import HIT
 from mcterm.worlds.cards import Card
@@ -104,7 +104,7 @@ class Replay:
         for name in ("weight", "variance"):
             estimates[name][steps["pair"]] = updates[f"{name}_{side}"]
         if not self.episode.settings.policy:
-            self._copy.policy[steps["row"]] = updates[f"best_{side}"]
+            self._copy.policy[steps["observation"]] = updates[f"best_{side}"]
 
     def shown(self, latest: Snapshot) -> Snapshot:
         """The agent as of this beat, with any settings changed since."""
@@ -121,4 +121,4 @@ class Replay:
         self.cards += dealing.draws(episode.where[hits].tolist(), random)
         self.dealer = [shown]
         if not hits[-1]:
-            self.dealer = dealing.dealer_hand(episode.level.plan, shown, int(episode.where[-1]), random)
+            self.dealer = dealing.dealer_hand(episode.level.spec, shown, int(episode.where[-1]), random)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mcterm.learning.agent import Agent
-from mcterm.live.examiner import Examiner
+from mcterm.live.evaluation_worker import EvaluationWorker
 from mcterm.live.pace import Pace
 from mcterm.live.replay import Replay
 from mcterm.live.trainer import Trainer
@@ -19,7 +19,7 @@ class Session:
         """With `episodes` or `until_stable`, it pauses where `train` would stop."""
         self.trainer = Trainer(agents)
         self.snapshots = self.trainer.snapshots  # as they are to be shown
-        self.examiners = [Examiner(snapshot) for snapshot in self.snapshots]
+        self.evaluation_workers = [EvaluationWorker(snapshot) for snapshot in self.snapshots]
         self.replays: list[Replay] = []
         self.paused = self.turbo = False
         self.news = ""  # why it paused itself
@@ -55,8 +55,8 @@ class Session:
         self.snapshots = [
             replay.shown(now) for replay, now in zip(self.replays, latest, strict=False)
         ] or latest
-        for examiner, snapshot in zip(self.examiners, self.snapshots, strict=True):
-            examiner.offer(snapshot)
+        for worker, snapshot in zip(self.evaluation_workers, self.snapshots, strict=True):
+            worker.offer(snapshot)
         return True
 
     def pause(self, paused: bool = True) -> None:
@@ -103,8 +103,8 @@ class Session:
 
     def close(self) -> None:
         self.trainer.close()
-        for examiner in self.examiners:
-            examiner.close()
+        for worker in self.evaluation_workers:
+            worker.close()
 
     def _ramp_again(self) -> None:
         episodes = self.trainer.episodes
@@ -174,7 +174,7 @@ class Session:
         self.news = f"Stopped at episode {episodes:,}: {why}. Space goes on."
         self._stop, self._until_stable = limits.EPISODES, 0
         self.pause()
-        for examiner, snapshot in zip(self.examiners, self.trainer.snapshots, strict=True):
-            examiner.stopped_at = episodes
-            examiner.offer(snapshot)
+        for worker, snapshot in zip(self.evaluation_workers, self.trainer.snapshots, strict=True):
+            worker.stopped_at = episodes
+            worker.offer(snapshot)
         return True

@@ -8,7 +8,7 @@ from threading import Condition
 
 from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.interpreter import spare_the_libraries
+from mcterm.live.gc_tuning import freeze_library_objects
 from mcterm.live.threads import in_background
 
 # Shorter, and waiting for the interpreter's lock slows turbo; longer, and keys feel late.
@@ -84,7 +84,7 @@ class Trainer:
 
     def _work(self) -> None:
         self.agents[0].warm_up()
-        spare_the_libraries()
+        freeze_library_objects()
         self.ready = True
         with self._turn:
             while not self._closed:

@@ -13,14 +13,14 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
-from mcterm.live.interpreter import collect_everything, tune_interpreter
-from mcterm.reports.palette import DARK, LIGHT, Palette
+from mcterm.live.gc_tuning import collect_everything, tune_interpreter
+from mcterm.render.palette import DARK, LIGHT, Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.signals import on_stop_request
-from mcterm.tui.screens.stage import Stage
+from mcterm.tui.screens.base import BaseScreen
 from mcterm.tui.workarounds import SafePalette, plain_key
 
-Opening = Callable[[], Stage]
+Opening = Callable[[], BaseScreen]
 _GRACE_SECONDS = 3
 
 
@@ -50,7 +50,7 @@ class McTermApp(App[None]):
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.parting_words: list[str] = []  # printed once the terminal is restored
         self._opening = opening
-        self._stages: list[Stage] = []
+        self._stages: list[BaseScreen] = []
         self._warned = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
         for palette in (DARK, LIGHT):
@@ -62,7 +62,7 @@ class McTermApp(App[None]):
         return DARK if self.current_theme.dark else LIGHT
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> BaseScreen:
         """The top screen, under any dialog."""
         return self._stages[-1]
 
@@ -87,12 +87,12 @@ class McTermApp(App[None]):
         if not isinstance(self.screen, SafePalette):
             self.push_screen(SafePalette(id="--command-palette"))
 
-    def open(self, stage: Stage) -> None:
+    def open(self, stage: BaseScreen) -> None:
         """Show a screen over the present one."""
         self._enter(stage)
         self.push_screen(stage)
 
-    def go(self, stage: Stage) -> None:
+    def go(self, stage: BaseScreen) -> None:
         """Show a screen in place of the present one."""
         self._leave()
         self._enter(stage)
@@ -136,7 +136,7 @@ class McTermApp(App[None]):
             yield SystemCommand(title, keys, lambda action=action: self.run_action(action, stage))
         yield SystemCommand("Switch between light and dark", "ctrl+t", self.action_toggle_theme)
 
-    def _enter(self, stage: Stage) -> None:
+    def _enter(self, stage: BaseScreen) -> None:
         stage.home = self
         self._stages.append(stage)
 

@@ -2,9 +2,9 @@
 
 from textual.geometry import Region
 
-from mcterm.reports.board import ZOOMS, fitting_zoom
-from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import chart_size
+from mcterm.render.board import ZOOMS, fitting_zoom
+from mcterm.render.cell import Zoom
+from mcterm.render.chart import chart_size
 from mcterm.worlds.level import Level
 
 Places = dict[str, Region]

@@ -14,7 +14,7 @@ from mcterm.support.errors import InputError
 from mcterm.worlds.cards import CARD_CHANCE, DEALER_RESULTS, Hand, dealer_hits, payoff
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, Event, Model
-from mcterm.worlds.plan import Plan
+from mcterm.worlds.spec import LevelSpec
 
 STICK, HIT = 0, 1
 HARD_TOTALS, SOFT_TOTALS = range(4, 22), range(12, 22)
@@ -45,13 +45,13 @@ def dealer_odds(hand: Hand, hits_soft_17: bool) -> dict[int, float]:
     return odds
 
 
-def build(plan: Plan) -> Level:
+def build(spec: LevelSpec) -> Level:
     outcomes = np.zeros((len(TRUE_STATES), 2, len(CARD_CHANCE), 4))  # chance, next, reward, where
     outcomes[..., 1] = END
     for state, (hand, dealer) in enumerate(TRUE_STATES):
-        odds = dealer_odds(Hand().plus(dealer), plan.dealer_hits_soft_17)
+        odds = dealer_odds(Hand().plus(dealer), spec.dealer_hits_soft_17)
         outcomes[state, STICK, : len(odds)] = [
-            (chance, END, payoff(hand, result, plan.natural), result) for result, chance in odds.items()
+            (chance, END, payoff(hand, result, spec.natural), result) for result, chance in odds.items()
         ]
         outcomes[state, HIT] = [
             (chance, END, -1, value)
@@ -59,10 +59,12 @@ def build(plan: Plan) -> Level:
             else (chance, state_of(drawn, dealer), 0, value)
             for value, chance in CARD_CHANCE.items()
         ]
-    starts = _deals(plan.start)
+    starts = _deals(spec.start)
     leads_to = outcomes[..., 1].astype(np.int32)
     model = Model(
-        rows=np.array([_INDEX[hand._replace(size=3), dealer] for hand, dealer in TRUE_STATES], np.int32),
+        observations=np.array(
+            [_INDEX[hand._replace(size=3), dealer] for hand, dealer in TRUE_STATES], np.int32
+        ),
         legal=np.ones((len(SEEN), 2), bool),
         starts=np.array(list(starts), np.int32),
         start_chance=np.array(list(starts.values())),
@@ -72,7 +74,7 @@ def build(plan: Plan) -> Level:
         event=np.where(leads_to == END, Event.ARRIVED, Event.MOVED).astype(np.uint8),
         where=outcomes[..., 3].astype(np.int32),
     )
-    return Level(plan, model, ["stick", "hit"], ("sum", "dealer", "usable_ace"), np.array(SEEN))
+    return Level(spec, model, ["stick", "hit"], ("sum", "dealer", "usable_ace"), np.array(SEEN))
 
 
 def _deals(start: tuple[int, ...]) -> dict[int, float]:

@@ -5,7 +5,7 @@ from random import Random
 
 from mcterm.worlds.blackjack import TRUE_STATES, state_of
 from mcterm.worlds.cards import Card, hand_of, play_dealer, shoe
-from mcterm.worlds.plan import Plan
+from mcterm.worlds.spec import LevelSpec
 
 # Every way of reaching a hand is drawn with its true odds: cards are dealt until they match.
 
@@ -26,10 +26,10 @@ def draws(values: Sequence[int], random: Random) -> list[Card]:
     return [_worth(value, shoe(random)) for value in values]
 
 
-def dealer_hand(plan: Plan, shown: Card, result: int, random: Random) -> list[Card]:
+def dealer_hand(spec: LevelSpec, shown: Card, result: int, random: Random) -> list[Card]:
     cards = shoe(random)
     return _until(
-        lambda: play_dealer(shown, cards, plan.dealer_hits_soft_17),
+        lambda: play_dealer(shown, cards, spec.dealer_hits_soft_17),
         lambda dealt: hand_of(dealt).result == result,
     )
 

@@ -13,9 +13,9 @@ from mcterm.worlds import loading, table
 from mcterm.worlds.board import DIRECTIONS, Tile
 from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import Overrides
 from mcterm.worlds.model import check_size
-from mcterm.worlds.plan import TABLE, Origin, Plan
-from mcterm.worlds.reading import Overrides
+from mcterm.worlds.spec import TABLE, LevelSpec, Origin
 
 _CLIFF_ROWS = ("." * 12,) * 3 + ("S" + "C" * 10 + "G",)
 
@@ -36,8 +36,8 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
     step_limit = gym_checks.step_limit(env)
     if isinstance(core, toy_text.BlackjackEnv):
         rule = "wins" if core.sab else "pays" if core.natural else "plain"
-        plan = loading.find_level(bundled_path("blackjack"), overrides).plan
-        return _with_step_limit(loading.build(replace(plan, name=name, natural=rule)), step_limit)
+        spec = loading.find_level(bundled_path("blackjack"), overrides).spec
+        return _with_step_limit(loading.build(replace(spec, name=name, natural=rule)), step_limit)
     if overrides.given():
         raise SettingError(overrides.given()[0], f"it applies to map files, and {name} has its own rules.")
     if isinstance(level := getattr(core, "level", None), Level):
@@ -47,16 +47,16 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
     if getattr(core, "fickle_passenger", False):
         raise origin.error("its table leaves out the fickle passenger, so exact values would be wrong.")
 
-    plan = Plan(name, TABLE, bare=True, origin=origin)
+    spec = LevelSpec(name, TABLE, bare=True, origin=origin)
     if isinstance(core, toy_text.FrozenLakeEnv):
         rows = tuple(row.tobytes().decode() for row in np.asarray(core.desc))
-        plan = replace(plan, rows=rows, tiles={"F": Tile("floor")}, agent={"gamma": 0.99})
+        spec = replace(spec, rows=rows, tiles={"F": Tile("floor")}, agent={"gamma": 0.99})
     elif isinstance(core, toy_text.CliffWalkingEnv):
-        plan = replace(plan, rows=_CLIFF_ROWS)
+        spec = replace(spec, rows=_CLIFF_ROWS)
     try:
         transitions = _read_table(core)
         actions = action_names(core) or [str(action) for action in range(transitions.chance.shape[1])]
-        return _with_step_limit(table.build(plan, actions, transitions), step_limit)
+        return _with_step_limit(table.build(spec, actions, transitions), step_limit)
     except InputError as error:
         raise origin.error(str(error)) from None
     except (TypeError, ValueError, LookupError, OverflowError):
@@ -72,10 +72,10 @@ def _with_step_limit(level: Level, step_limit: int | None) -> Level:
     cap = {"max_steps": min(step_limit, limits.MAX_STEPS)}
     own_tables = {
         method: values | cap
-        for method, values in level.plan.agent.items()
+        for method, values in level.spec.agent.items()
         if isinstance(values, dict) and "max_steps" in values
     }
-    return replace(level, plan=replace(level.plan, agent=level.plan.agent | own_tables | cap))
+    return replace(level, spec=replace(level.spec, agent=level.spec.agent | own_tables | cap))
 
 
 def action_names(env: Any) -> list[str] | None:

@@ -10,16 +10,16 @@ from mcterm.support.arrays import Bools, Ints
 from mcterm.worlds.board import DIRECTIONS, ENDING_ROLES, STANDING_ROLES, Board, Terrain
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, RESTART, Event, Model, check_size, evenly
-from mcterm.worlds.plan import Plan
+from mcterm.worlds.spec import LevelSpec
 
 EVENTS = {"cliff": Event.FELL, "goal": Event.ARRIVED, "pit": Event.PIT}
 
 
-def build(plan: Plan, terrain: Terrain) -> Level:
+def build(spec: LevelSpec, terrain: Terrain) -> Level:
     cells = np.flatnonzero(terrain.cells_with(*STANDING_ROLES))
-    actions = list(DIRECTIONS)[: plan.moves]
+    actions = list(DIRECTIONS)[: spec.moves]
     headings = [DIRECTIONS[action] for action in actions]
-    slip = plan.slip_chance
+    slip = spec.slip_chance
     chance = np.array([1 - slip, slip / 2, slip / 2] if slip else [1.0])
     check_size(len(cells), len(actions), len(chance))
 
@@ -32,7 +32,7 @@ def build(plan: Plan, terrain: Terrain) -> Level:
     landing = np.column_stack([_landing(terrain, cells, heading) for heading in headings])
     stayed, entered = landing == cells[:, None], terrain.tiles.ravel()[landing]
     reward = np.where(
-        stayed, plan.step_reward, np.array([plan.reward_for(t) for t in terrain.legend])[entered]
+        stayed, spec.step_reward, np.array([spec.reward_for(t) for t in terrain.legend])[entered]
     )
     event = np.array([EVENTS.get(tile.role, Event.MOVED) for tile in terrain.legend], np.uint8)[entered]
     event[stayed] = Event.BUMPED
@@ -47,7 +47,7 @@ def build(plan: Plan, terrain: Terrain) -> Level:
     rows = np.where(clear, np.cumsum(clear) - 1, clear.sum()).astype(np.int32)
     starts = state_at[terrain.cells_with("start")]
     model = Model(
-        rows=rows,
+        observations=rows,
         legal=np.ones((rows.max() + 1, len(actions)), bool),
         starts=starts,
         start_chance=evenly(len(starts)),
@@ -59,7 +59,7 @@ def build(plan: Plan, terrain: Terrain) -> Level:
         slips=True,
     )
     labels = np.column_stack(np.divmod(cells[clear], terrain.width))
-    return Level(plan, model, actions, ("row", "column"), labels, Board(terrain, state_at[:, None]))
+    return Level(spec, model, actions, ("row", "column"), labels, Board(terrain, state_at[:, None]))
 
 
 def _landing(terrain: Terrain, cells: Ints, heading: tuple[int, int]) -> Ints:

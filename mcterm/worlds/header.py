@@ -10,7 +10,7 @@ from mcterm.support import limits
 from mcterm.support.errors import InputError, nearest
 from mcterm.support.text import printable, quoted
 from mcterm.worlds.board import ENDING_ROLES, ROLES, Tile, standard_tiles
-from mcterm.worlds.plan import KINDS, Origin, Plan
+from mcterm.worlds.spec import KINDS, LevelSpec, Origin
 
 Rule = tuple[Callable[[Any], bool], str]
 
@@ -126,8 +126,8 @@ def check(name: str, value: Any, rule: Rule) -> None:
         raise InputError(f"{name} must be {rule[1]}, not {quoted(value)}.")
 
 
-def plan_from(table: dict[str, Any], origin: Origin) -> Plan:
-    """A plan, still without its map, from a header's keys."""
+def spec_from(table: dict[str, Any], origin: Origin) -> LevelSpec:
+    """A spec, still without its map, from a header's keys."""
     key = ""
     try:
         for key, value in table.items():
@@ -149,7 +149,7 @@ def plan_from(table: dict[str, Any], origin: Origin) -> Plan:
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
     values |= {k: printable(" ".join(table[k].split()))[:300] for k in ("name", "about") if k in table}
     values |= {"tiles": tiles, "origin": origin}
-    return Plan(**values)
+    return LevelSpec(**values)
 
 
 def _tile(symbol: str, meaning: Any, kind: str) -> Tile:
@@ -173,23 +173,23 @@ def _tile(symbol: str, meaning: Any, kind: str) -> Tile:
     return Tile(role, None if reward is None else float(reward))
 
 
-def table_of(plan: Plan) -> dict[str, Any]:
-    """The header that `plan_from` turns back into this plan."""
-    usual = Plan(name="")
+def table_of(spec: LevelSpec) -> dict[str, Any]:
+    """The header that `spec_from` turns back into this spec."""
+    usual = LevelSpec(name="")
     table = {
         field.name: list(value) if isinstance(value, tuple) else value
-        for field in fields(plan)
-        if field.name in RULES and (value := getattr(plan, field.name)) != getattr(usual, field.name)
+        for field in fields(spec)
+        if field.name in RULES and (value := getattr(spec, field.name)) != getattr(usual, field.name)
     }
-    if plan.tiles:
+    if spec.tiles:
         table["tiles"] = {
             symbol: tile.role if tile.reward is None else {"role": tile.role, "reward": tile.reward}
-            for symbol, tile in plan.tiles.items()
+            for symbol, tile in spec.tiles.items()
         }
-    return {"name": plan.name, "kind": plan.kind} | table
+    return {"name": spec.name, "kind": spec.kind} | table
 
 
-def level_text(plan: Plan) -> str:
+def level_text(spec: LevelSpec) -> str:
     import tomli_w
 
-    return tomli_w.dumps(table_of(plan)) + "---\n" + "".join(row + "\n" for row in plan.rows)
+    return tomli_w.dumps(table_of(spec)) + "---\n" + "".join(row + "\n" for row in spec.rows)

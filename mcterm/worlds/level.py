@@ -12,7 +12,7 @@ from mcterm.support.errors import InputError, nearest
 from mcterm.support.text import quoted
 from mcterm.worlds.board import Board
 from mcterm.worlds.model import Model
-from mcterm.worlds.plan import Plan
+from mcterm.worlds.spec import LevelSpec
 
 State = tuple[int, ...] | int | str
 FOG = "fog"
@@ -20,7 +20,7 @@ FOG = "fog"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:
-    plan: Plan
+    spec: LevelSpec
     model: Model
     actions: list[str]
     fields: tuple[str, ...]  # the parts of a state's name
@@ -33,11 +33,11 @@ class Level:
 
     @property
     def name(self) -> str:
-        return self.plan.name
+        return self.spec.name
 
     @property
     def kind(self) -> str:
-        return self.plan.kind
+        return self.spec.kind
 
     @property
     def has_fog(self) -> bool:
@@ -69,7 +69,7 @@ class Level:
                 rows[divmod(cell, self.board.terrain.width)] = rows[FOG]
         return rows
 
-    def row_of(self, state: Any) -> int:
+    def observation_of(self, state: Any) -> int:
         try:
             return self._row_by_state[tuple(state) if isinstance(state, list | np.ndarray) else state]
         except (KeyError, TypeError):
@@ -90,7 +90,7 @@ class Level:
         """Each row's number as a Gymnasium observation: a grid's cell, or else the row itself."""
         if self.board is None or self.kind not in ("grid", "lake"):
             return np.arange(len(self.model.legal))
-        first_state = np.unique(self.model.rows, return_index=True)[1]
+        first_state = np.unique(self.model.observations, return_index=True)[1]
         return self.board.cell_of[first_state]
 
     @property
@@ -98,13 +98,15 @@ class Level:
         on_cells = self.board is not None and self.kind in ("grid", "lake")
         return len(self.board.states_at) if self.board and on_cells else len(self.model.legal)
 
-    def row_of_observation(self, observation: Any) -> int:
+    def find_observation(self, observation: Any) -> int:
         """The row for a state, named our way or numbered Gymnasium's."""
         if not isinstance(observation, int | np.integer) or self.kind == "blackjack":
-            return self.row_of(observation)
+            return self.observation_of(observation)
         if self.board and self.kind in ("grid", "lake"):
-            return self.row_of(divmod(int(observation), self.board.terrain.width))
-        return self.row_of(self.states[observation] if 0 <= observation < len(self.states) else observation)
+            return self.observation_of(divmod(int(observation), self.board.terrain.width))
+        return self.observation_of(
+            self.states[observation] if 0 <= observation < len(self.states) else observation
+        )
 
     def named_policy(self, name: str) -> Bools:
         """The actions, [row, action], that `random` or `stick-N` chooses among."""
@@ -119,7 +121,7 @@ class Level:
     def fingerprint(self) -> str:
         """The same for two levels with the same rules, whatever they are called."""
         model, digest = self.model, hashlib.sha256()
-        for part in (model.rows, model.starts, model.next):
+        for part in (model.observations, model.starts, model.next):
             digest.update(part.astype("<i4").tobytes())
         for amounts in (model.start_chance, model.chance, model.reward):
             digest.update((amounts.round(9) + 0.0).astype("<f8").tobytes())

@@ -14,8 +14,8 @@ from mcterm.worlds import grid, racetrack
 from mcterm.worlds.board import Terrain
 from mcterm.worlds.bundled import BUNDLED, bundled_path
 from mcterm.worlds.level import Level
-from mcterm.worlds.plan import Plan
-from mcterm.worlds.reading import Overrides, describe, read_plan
+from mcterm.worlds.level_file import Overrides, describe, read_spec
+from mcterm.worlds.spec import LevelSpec
 
 NO_OVERRIDES = Overrides()
 
@@ -39,40 +39,40 @@ def find_level(source: Any, overrides: Overrides = NO_OVERRIDES) -> Level:
 def level_from_text(
     text: str, file: str = "level", name: str = "level", overrides: Overrides = NO_OVERRIDES
 ) -> Level:
-    plan, remarks = read_plan(text, file, printable(name), overrides)
-    level = build(plan)
-    if plan.bare:
+    spec, remarks = read_spec(text, file, printable(name), overrides)
+    level = build(spec)
+    if spec.bare:
         if level.kind == "racetrack" and (level.labels < 0).any():
             remarks.append("negative speeds allowed, as it needs them")
-        level.notes.append(printable(describe(plan, remarks)))
+        level.notes.append(printable(describe(spec, remarks)))
     return level
 
 
-def build(plan: Plan) -> Level:
+def build(spec: LevelSpec) -> Level:
     """Refuses a level that cannot be played."""
-    origin = plan.origin
-    if plan.kind == "blackjack":
+    origin = spec.origin
+    if spec.kind == "blackjack":
         from mcterm.worlds import blackjack
 
         try:
-            return blackjack.build(plan)
+            return blackjack.build(spec)
         except InputError as error:
             if "start" in origin.key_lines:
                 raise origin.key_error("start", str(error)) from None
             raise SettingError("start", str(error)) from None
-    terrain = Terrain.read(plan.rows, plan.legend, plan.wind)
-    if plan.wind and len(plan.wind) != terrain.width:
+    terrain = Terrain.read(spec.rows, spec.legend, spec.wind)
+    if spec.wind and len(spec.wind) != terrain.width:
         raise origin.key_error(
-            "wind", f"wind has {len(plan.wind)} numbers, and the map {terrain.width} columns."
+            "wind", f"wind has {len(spec.wind)} numbers, and the map {terrain.width} columns."
         )
     own_exits = [
-        symbol for symbol, tile in plan.tiles.items() if tile.role == "pit" and tile.reward is not None
+        symbol for symbol, tile in spec.tiles.items() if tile.role == "pit" and tile.reward is not None
     ]
     has_goal = terrain.cells_with("goal").any()
-    if not has_goal and (exits := [symbol for symbol in own_exits if symbol in "".join(plan.rows)]):
+    if not has_goal and (exits := [symbol for symbol in own_exits if symbol in "".join(spec.rows)]):
         # With nowhere better to go, an ending tile that costs something is the goal.
         return build(
-            replace(plan, tiles=plan.tiles | {s: replace(plan.tiles[s], role="goal") for s in exits})
+            replace(spec, tiles=spec.tiles | {s: replace(spec.tiles[s], role="goal") for s in exits})
         )
     missing = [role for role in ("start", "goal") if not terrain.cells_with(role).any()]
     if missing:
@@ -80,7 +80,7 @@ def build(plan: Plan) -> Level:
         flags = " ".join(f"--{role} ROW,COLUMN" for role in missing)
         raise origin.row_error(0, f"the map has no {' and no '.join(missing)}. Add {marks}, or give {flags}.")
     try:
-        level = (racetrack.build if plan.kind == "racetrack" else grid.build)(plan, terrain)
+        level = (racetrack.build if spec.kind == "racetrack" else grid.build)(spec, terrain)
     except InputError as error:
         raise origin.error(str(error)) from None
     assert level.board is not None

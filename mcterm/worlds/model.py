@@ -28,11 +28,11 @@ class Event(IntEnum):
 class Model:
     """Outcomes are indexed [state, action, k], unmerged, in a fixed order and padded with no chance.
 
-    A state is the truth. Its row is what the agent sees, and indexes Q: several states may share one.
+    A state is the truth. Its observation is what the agent sees, and indexes Q: several states may share one.
     """
 
-    rows: Ints  # [state]
-    legal: Bools  # [row, action]
+    observations: Ints  # [state]
+    legal: Bools  # [observation, action]
     starts: Ints
     start_chance: Floats
     chance: Floats
@@ -44,16 +44,16 @@ class Model:
 
     @property
     def state_count(self) -> int:
-        return len(self.rows)
+        return len(self.observations)
 
     @property
-    def shares_rows(self) -> bool:
-        return len(self.legal) < len(self.rows)
+    def shares_observations(self) -> bool:
+        return len(self.legal) < len(self.observations)
 
     @cached_property
     def possible(self) -> Bools:
         """Outcomes of legal actions that can happen."""
-        return (self.chance > 0) & self.legal[self.rows][:, :, None]
+        return (self.chance > 0) & self.legal[self.observations][:, :, None]
 
     def edges(self, outcomes: Bools) -> tuple[Ints, Ints]:
         """The state-to-state moves among `outcomes`. Ends and restarts are left out."""
@@ -69,11 +69,11 @@ class Model:
 
     @cached_property
     def reachable(self) -> Bools:
-        return self.reached_by(self.legal[self.rows])
+        return self.reached_by(self.legal[self.observations])
 
     @cached_property
-    def reachable_rows(self) -> Bools:
-        return np.bincount(self.rows[self.reachable], minlength=len(self.legal)) > 0
+    def reachable_observations(self) -> Bools:
+        return np.bincount(self.observations[self.reachable], minlength=len(self.legal)) > 0
 
     @cached_property
     def steps_to_goal(self) -> Ints:

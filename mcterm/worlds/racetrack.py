@@ -15,7 +15,7 @@ from mcterm.support.graph import UNREACHED, distances
 from mcterm.worlds.board import COAST, DIRECTIONS, Board, Terrain
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, RESTART, Event, Model, check_size, evenly
-from mcterm.worlds.plan import Plan
+from mcterm.worlds.spec import LevelSpec
 
 TOP_SPEED = 4
 ACTIONS = [*DIRECTIONS, COAST]
@@ -40,9 +40,9 @@ def _needs_reverse(terrain: Terrain) -> bool:
     return bool((away[terrain.cells_with("start")] == UNREACHED).any())
 
 
-def build(plan: Plan, terrain: Terrain) -> Level:
+def build(spec: LevelSpec, terrain: Terrain) -> Level:
     on_track, on_start = terrain.cells_with("floor", "start"), terrain.cells_with("start")
-    slip = plan.slip_chance
+    slip = spec.slip_chance
     chance = np.array([1 - slip, slip] if slip else [1.0])
 
     def checked_speeds(lowest: int) -> list[tuple[int, ...]]:
@@ -51,7 +51,7 @@ def build(plan: Plan, terrain: Terrain) -> Level:
         return speeds
 
     speeds = checked_speeds(0)
-    if plan.reverse or (plan.reverse is None and _needs_reverse(terrain)):
+    if spec.reverse or (spec.reverse is None and _needs_reverse(terrain)):
         speeds = checked_speeds(-TOP_SPEED)
     at_rest = speeds.index((0, 0))
 
@@ -80,19 +80,19 @@ def build(plan: Plan, terrain: Terrain) -> Level:
     leads_to[event == Event.CRASHED] = RESTART
     starts = states_at[on_start, at_rest]
     model = Model(
-        rows=np.arange(len(cell), dtype=np.int32),
+        observations=np.arange(len(cell), dtype=np.int32),
         legal=legal,
         starts=starts,
         start_chance=evenly(len(starts)),
         chance=np.broadcast_to(chance, where.shape),
         next=leads_to,
-        reward=np.array([plan.reward_for(tile) for tile in terrain.legend])[terrain.tiles.ravel()][where],
+        reward=np.array([spec.reward_for(tile) for tile in terrain.legend])[terrain.tiles.ravel()][where],
         event=event,
         where=where,
         slips=True,
     )
     labels = np.column_stack([*np.divmod(cell, terrain.width), np.array(speeds)[speed]])
-    return Level(plan, model, ACTIONS, FIELDS, labels, Board(terrain, states_at))
+    return Level(spec, model, ACTIONS, FIELDS, labels, Board(terrain, states_at))
 
 
 def _drive(terrain: Terrain, cells: Ints, speed: tuple[int, ...]) -> tuple[Ints, Ints]:

@@ -9,9 +9,9 @@ from mcterm.support.arrays import Bools, Floats, Ints
 from mcterm.support.errors import InputError
 from mcterm.worlds.board import DIRECTIONS, Board, Terrain
 from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import check_symbols
 from mcterm.worlds.model import END, Event, Model, check_size
-from mcterm.worlds.plan import Plan
-from mcterm.worlds.reading import check_symbols
+from mcterm.worlds.spec import LevelSpec
 
 FROZEN_LAKE_ACTIONS = ["left", "down", "right", "up"]
 
@@ -32,21 +32,21 @@ def table_of(model: Model) -> Table:
     return Table(model.chance, np.where(ends, model.where, model.next), model.reward, ends, start)
 
 
-def build(plan: Plan, actions: list[str], table: Table) -> Level:
+def build(spec: LevelSpec, actions: list[str], table: Table) -> Level:
     _check(table, actions)
     states = len(table.start)
     event = np.where(table.ends, Event.ARRIVED, Event.MOVED).astype(np.uint8)
     where, board = table.lands.astype(np.int32), None
-    if plan.rows:
-        check_symbols(plan)
-        terrain = Terrain.read(plan.rows, plan.legend)
+    if spec.rows:
+        check_symbols(spec)
+        terrain = Terrain.read(spec.rows, spec.legend)
         if terrain.tiles.size != states or not set(actions) <= set(DIRECTIONS):
             raise InputError("its board does not match its table.")
         board = Board(terrain, np.arange(states, dtype=np.int32)[:, None])
         _name_events(terrain, table, event, where)
     starts = np.flatnonzero(table.start).astype(np.int32)
     model = Model(
-        rows=np.arange(states, dtype=np.int32),
+        observations=np.arange(states, dtype=np.int32),
         legal=np.ones((states, len(actions)), bool),
         starts=starts,
         start_chance=table.start[starts],
@@ -56,7 +56,7 @@ def build(plan: Plan, actions: list[str], table: Table) -> Level:
         event=event,
         where=where,
     )
-    return Level(plan, model, actions, ("state",), np.arange(states)[:, None], board)
+    return Level(spec, model, actions, ("state",), np.arange(states)[:, None], board)
 
 
 def _check(table: Table, actions: list[str]) -> None:

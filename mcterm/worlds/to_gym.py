@@ -84,7 +84,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
                 else self._seen
             )
             row, column = divmod(int(cell), level.board.terrain.width)
-            lines = list(level.plan.rows)
+            lines = list(level.spec.rows)
             if self._state >= 0 or level.kind != "racetrack":
                 lines[row] = lines[row][:column] + "@" + lines[row][column + 1 :]
             text = "\n".join(lines)
@@ -102,7 +102,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return {} if self._masks is None else {"action_mask": self._masks[max(self._state, 0)].copy()}
 
     def _observe(self, state: int) -> Any:
-        row = self.level.model.rows[state]
+        row = self.level.model.observations[state]
         return self.level.states[row] if self.level.kind == "blackjack" else int(self.level.numbers[row])
 
     def _look_up(self, action: Any) -> tuple[list[float], list[_Outcome]]:

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.analysis.appraisal import appraise
 from mcterm.analysis.coach import findings
+from mcterm.analysis.evaluation import evaluate_run
 from mcterm.learning.methods import METHODS
 from mcterm.worlds import mazes
 from tests.helpers import agent_on, level_of, run
@@ -31,11 +31,11 @@ CASES = {
 
 
 def finding_of(agent, kind):
-    return next((finding for finding in findings(appraise(agent)) if finding.kind == kind), None)
+    return next((finding for finding in findings(evaluate_run(agent)) if finding.kind == kind), None)
 
 
 def complaints(agent, ended=False):
-    return [finding for finding in findings(appraise(agent), ended) if finding.is_complaint]
+    return [finding for finding in findings(evaluate_run(agent), ended) if finding.is_complaint]
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -62,8 +62,8 @@ def test_exploring_starts_that_are_cut_off_need_more_episodes():
 def test_a_pit_that_is_cheaper_than_the_walk():
     agent = agent_on(CHEAP_PIT, epsilon=0.2).train(2000)
     cured = finding_of(agent, "pit").fix.apply(agent).train(30_000)
-    assert appraise(agent).pit_chance == pytest.approx(1)
-    assert appraise(cured).pit_chance == 0
+    assert evaluate_run(agent).pit_chance == pytest.approx(1)
+    assert evaluate_run(cured).pit_chance == 0
 
 
 def test_an_endless_reward_is_offered_a_lower_gamma_and_nothing_else():
@@ -104,13 +104,13 @@ def test_a_prediction_that_is_far_off_is_told():
 
 
 def test_the_cliffs_detour_is_no_fault():
-    (finding,) = findings(appraise(agent_on("cliff").train()))
+    (finding,) = findings(evaluate_run(agent_on("cliff").train()))
     assert finding.message.endswith("worth −15, and rightly allows for its random moves.")
     assert not finding.is_complaint
 
 
 def test_a_stable_policy_is_given_its_worth():
-    (finding,) = findings(appraise(agent := agent_on("tiny").train()))
+    (finding,) = findings(evaluate_run(agent := agent_on("tiny").train()))
     assert finding.message == f"Stable since episode {agent.stable_since:,}: worth −3, the optimum."
     assert not finding.is_complaint
 

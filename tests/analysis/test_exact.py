@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.analysis.background import Cancelled, SolverProcess
 from mcterm.analysis.route import greedy_route
+from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.worlds import mazes
 from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.loading import level_from_text

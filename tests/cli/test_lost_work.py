@@ -10,7 +10,7 @@ import pexpect
 import pytest
 
 import mcterm
-from mcterm.learning.filing import save_over
+from mcterm.learning.autosave import save_over
 from mcterm.support.files import unsaved_folder
 from tests.helpers import MCTERM, agent_on, posix_only, run
 

@@ -18,7 +18,7 @@ def test_q_is_carried_over_by_cell_and_undo_brings_it_back():
     heir = draft.agent()
     assert heir.level.states == agent.level.states[1:]
     assert np.array_equal(heir.q, agent.q[1:])
-    assert mcterm.load_agent(heir.train(5).save("edited.npz")).level.plan.rows[0][0] == "#"
+    assert mcterm.load_agent(heir.train(5).save("edited.npz")).level.spec.rows[0][0] == "#"
     draft.undo()
     assert draft.agent() is agent
 
@@ -30,7 +30,7 @@ def test_an_unplayable_edit_is_explained_and_not_applied(cell, reason):
     draft = Draft(agent_on(level_of("S.G")))
     with pytest.raises(mcterm.InputError, match=reason):
         draft.paint(cell, "wall")
-    assert draft.level.plan.rows == ("S.G",)
+    assert draft.level.spec.rows == ("S.G",)
 
 
 def test_rewards_and_slip_are_saved_in_an_ordinary_file():

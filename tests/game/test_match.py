@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.analysis.appraisal import Appraiser, ask_here
+from mcterm.analysis.evaluation import Evaluator, ask_here
 from mcterm.game.match import Match
 from mcterm.game.opponents import train_opponents
 from mcterm.game.review import accuracies, review
@@ -59,12 +59,12 @@ def test_the_cost_of_a_bad_hit():
     level = mcterm.load_level("blackjack", start=(20, 6, 0))
     optimal, deal = mcterm.solve(level), match_on(level).round
     deal.move(HIT)
-    lapse = review(deal.you.moves[:1], optimal).lapses[0]
+    mistake = review(deal.you.moves[:1], optimal).mistakes[0]
     # Only an ace, one card in 13, does not bust a hard 20.
-    hit = (optimal.v[level.row_of((21, 6, 0))] - 12) / 13
-    assert (lapse.better, lapse.cost) == (
+    hit = (optimal.v[level.observation_of((21, 6, 0))] - 12) / 13
+    assert (mistake.better, mistake.cost) == (
         STICK,
-        pytest.approx(optimal.q[level.row_of((20, 6, 0)), STICK] - hit),
+        pytest.approx(optimal.q[level.observation_of((20, 6, 0)), STICK] - hit),
     )
 
 
@@ -114,7 +114,7 @@ def test_an_illegal_acceleration_is_refused():
 def test_opponents_are_real_stages_in_order(name):
     agent = agent_on(name)
     easy, medium, hard = train_opponents(
-        agent, Appraiser(ask_here(agent.level.model)), lambda _: None
+        agent, Evaluator(ask_here(agent.level.model)), lambda _: None
     ).values()
     assert -np.inf < easy.value < medium.value <= hard.value
     assert easy.snapshot.episodes <= medium.snapshot.episodes < hard.snapshot.episodes

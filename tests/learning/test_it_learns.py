@@ -5,8 +5,8 @@ import pytest
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
 import mcterm
-from mcterm.analysis.appraisal import appraise
 from mcterm.analysis.coach import findings
+from mcterm.analysis.evaluation import evaluate_run
 from mcterm.worlds import mazes
 from mcterm.worlds.bundled import BUNDLED
 from tests.helpers import agent_on, bare, level_of, scattered
@@ -58,7 +58,7 @@ def test_the_cliff_converges_in_every_cell():
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_levels_end_near_their_optimum_with_no_complaint(name):
-    runs = [appraise(agent_on(name, seed=seed).train()) for seed in range(3)]
+    runs = [evaluate_run(agent_on(name, seed=seed).train()) for seed in range(3)]
     assert runs[0].snapshot.settings.title == "first-visit MC"
     assert np.median([run.greedy.value for run in runs]) >= AT_LEAST[name] - 1e-9
     assert [finding.message for run in runs for finding in findings(run) if finding.is_complaint] == []
@@ -88,7 +88,7 @@ def test_off_policy_prediction_of_soft_13():
     for sampling in ("weighted", "ordinary"):
         settings = {"method": "off-policy", "sampling": sampling, "policy": "stick-20"}
         agents = [agent_on(level, seed=seed, **settings).train(10) for seed in range(200)]
-        pair = level.row_of((13, 2, 1)), 1
+        pair = level.observation_of((13, 2, 1)), 1
         errors[sampling] = np.mean([(agent.q[pair] + 0.277204) ** 2 for agent in agents])
         assert agents[0].train(3_000_000).q[pair] == pytest.approx(-0.277204, abs=0.01)
     assert errors["weighted"] < errors["ordinary"]

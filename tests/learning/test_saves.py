@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.learning.filing import save_new
+from mcterm.learning.autosave import save_new
 from tests.helpers import FIXTURES, agent_on
 
 
@@ -27,7 +27,7 @@ def rewritten(change_meta=None, **arrays):
 def test_format_1_opens_whole():
     """The fixture is level SG after the episode left, left, right, and then a change of ε."""
     agent = mcterm.load_agent(FIXTURES / "save-1.npz")
-    assert (agent.level.name, agent.level.plan.rows) == ("Fixture", ("SG",))
+    assert (agent.level.name, agent.level.spec.rows) == ("Fixture", ("SG",))
     assert (agent.q.tolist(), agent.visits.tolist()) == ([[0, -1, 0, -3]], [[0, 1, 0, 1]])
     assert (agent.episodes, agent.steps, agent.marks) == (1, 3, [(1, "ε 0.25")])
     assert (agent.settings.seed, agent.settings.alpha, agent.epsilon) == (7, "1/n", 0.25)
@@ -146,7 +146,7 @@ def test_a_failed_save_leaves_the_old_one(monkeypatch):
 SAVING_FOR_EVER = """
 import mcterm
 from pathlib import Path
-from mcterm.learning.filing import save_new
+from mcterm.learning.autosave import save_new
 agent = mcterm.Agent(mcterm.load_level("track-hairpin"))
 agent.save("saves/run.npz")
 print(flush=True)

@@ -63,7 +63,7 @@ def test_every_way_of_choosing_gives_the_same_settings(name, choice):
         there_and_back.change(method=method)
     agent_on(level).train(3).save("run.npz")
     edited = Draft(agent_on(level, **choice))
-    edited.set_reward(len(level.plan.rows[0]) * len(level.plan.rows) - 1, "1")
+    edited.set_reward(len(level.spec.rows[0]) * len(level.spec.rows) - 1, "1")
     ways = {
         "a flag": open_run("bare.txt", flags | {"seed": "0"})[0],
         "a map with a header": agent_on("named.txt", **choice),

@@ -52,7 +52,7 @@ def test_actions_are_drawn_with_those_chances():
     agent = agent_on(
         level_of(".G./GSG/.G."), epsilon=0.4, policy=[[0, 0, 0, 0]] * 2 + [[1, 0, 1, 0]] + [[0] * 4] * 2
     )
-    shares = agent.train(100_000).visits[agent.level.row_of((1, 1))] / 100_000
+    shares = agent.train(100_000).visits[agent.level.observation_of((1, 1))] / 100_000
     assert shares == pytest.approx([0.4, 0.1, 0.4, 0.1], abs=0.006)
 
 
@@ -120,7 +120,9 @@ def test_its_own_episodes_agree_with_the_textbook(seed, method, gamma, alpha, vi
     level = level_of("S.C/X.G", "slip = 0.3")
     agent = agent_on(level, seed=seed, method=method, gamma=gamma, alpha=alpha, visits=visits, max_steps=8)
     played = [agent.record_episode().steps for _ in range(8)]
-    episodes = [[(level.states[s["row"]], s["action"], s["reward"]) for s in steps] for steps in played]
+    episodes = [
+        [(level.states[s["observation"]], s["action"], s["reward"]) for s in steps] for steps in played
+    ]
     assert_agrees(agent, *textbook(episodes, gamma, alpha, visits == "every"))
 
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from mcterm.learning.methods import METHODS
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.algorithm import current_job, listing
-from mcterm.live.narration import narrate
 from mcterm.live.replay import Replay
-from mcterm.reports.palette import DARK, plain
+from mcterm.render.narration import narrate
+from mcterm.render.palette import DARK, plain
+from mcterm.render.pseudocode import current_job, listing
 from mcterm.worlds.cards import hand_of, payoff
 from tests.helpers import agent_on, level_of
 
@@ -88,7 +88,7 @@ def test_the_cards_agree_with_the_reward_learned_from(name):
         replay.seek(replay.beats)
         dealer = hand_of(replay.dealer_hand)
         assert (
-            payoff(hand_of(replay.hand), dealer.result, agent.level.plan.natural)
+            payoff(hand_of(replay.hand), dealer.result, agent.level.spec.natural)
             == replay.episode.steps["reward"][-1]
         )
         dealers.append(replay.dealer_hand[0].value)

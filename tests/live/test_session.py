@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mcterm
-from mcterm.live.keeping import Keeper
+from mcterm.live.autosave import Autosaver
 from mcterm.live.session import Session
 from mcterm.support.files import unsaved_folder
 from tests.helpers import agent_on
@@ -105,7 +105,7 @@ def test_exact_answers_follow_the_settings_and_are_never_stale(start):
 
     def now():
         session.tick(FRAME)
-        return session.examiners[0].appraisal(session.snapshots[0])
+        return session.evaluation_workers[0].evaluation(session.snapshots[0])
 
     wait_for(lambda: now().target)
     assert now().target.value == pytest.approx(-20.707677)
@@ -116,11 +116,11 @@ def test_exact_answers_follow_the_settings_and_are_never_stale(start):
 
 def test_only_unsaved_learning_is_kept(start):
     session = start(agent_on("tiny"))
-    keeper = Keeper(session.trainer)
+    autosaver = Autosaver(session.trainer)
     session.finish_episode()
-    assert keeper.save(0).result().path.parent == Path("saves")
-    assert keeper.keep() == []
+    assert autosaver.save(0).result().path.parent == Path("saves")
+    assert autosaver.keep() == []
     session.finish_episode()
-    (command,), (kept,) = keeper.keep(), unsaved_folder().iterdir()
+    (command,), (kept,) = autosaver.keep(), unsaved_folder().iterdir()
     assert command == f"mcterm play {kept}"
-    assert keeper.keep() == []
+    assert autosaver.keep() == []

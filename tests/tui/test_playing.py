@@ -69,7 +69,7 @@ async def test_build_train_and_save_a_level():
         assert screen.stage.session.level_path == Path("levels/mine.txt")
         await screen.press("enter")
         await screen.until(lambda: screen.agent.episodes)
-        assert screen.agent.level.plan.rows == ("..G", "S#.")
+        assert screen.agent.level.spec.rows == ("..G", "S#.")
         assert screen.agent.level.fingerprint == mcterm.load_level("levels/mine.txt").fingerprint
 
 
@@ -80,7 +80,7 @@ async def test_painting_with_the_mouse_keeps_what_was_learned():
         await screen.until("editing")
         board = screen.stage.board
         await screen.pilot.click(board, offset=board._margins)
-        assert screen.agent.level.plan.rows[0] == "#" + "." * 11
+        assert screen.agent.level.spec.rows[0] == "#" + "." * 11
         assert np.array_equal(screen.agent.q, agent.q[1:])
 
 

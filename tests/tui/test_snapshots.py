@@ -16,8 +16,8 @@ def test_screens(name, keys, snap_compare):
         await screen.until(lambda: screen.stage.session.trainer.ready)
         await screen.press("x", *keys)  # with the solver off, nothing depends on timing
         assert agent.episodes == 2001
-        examiner = screen.stage.session.examiners[0]
-        examiner.appraisal, examiner.finding = type(screen.stage.appraisal(0)), lambda _: None
+        worker = screen.stage.session.evaluation_workers[0]
+        worker.evaluation, worker.finding = type(screen.stage.evaluation(0)), lambda _: None
         screen.stage.redraw()
 
     assert snap_compare(app, terminal_size=(80, 24), run_before=prepare)

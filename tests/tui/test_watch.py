@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mcterm
-from mcterm.reports.views import MEANINGS
+from mcterm.render.views import MEANINGS
 from mcterm.support.files import unsaved_folder
 from mcterm.support.text import fitted, tally
 from mcterm.tui.screens.watch import WatchScreen

@@ -38,7 +38,7 @@ def load(text, name="map.txt", **flags):
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
     level = load(data, "мой уровень 1.txt")
-    assert (level.name, level.plan.rows) == ("Café", ROOM)
+    assert (level.name, level.spec.rows) == ("Café", ROOM)
     assert mcterm.solve(level).value == pytest.approx(-2 * (1 + 0.9 + 0.81))
 
 
@@ -53,7 +53,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(data):
 )
 def test_lakes_pasted_from_python(text):
     level = load(text)
-    assert (level.kind, level.plan.rows) == ("lake", LAKE)
+    assert (level.kind, level.spec.rows) == ("lake", LAKE)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_notations_for_one_room(text, flags):
 
 
 def test_a_space_is_floor():
-    assert load("#####\n#S  #\n# #G#\n#####\n").plan.rows[1] == "#S..#"
+    assert load("#####\n#S  #\n# #G#\n#####\n").spec.rows[1] == "#S..#"
 
 
 @pytest.mark.parametrize(
@@ -100,11 +100,11 @@ def test_a_space_is_floor():
     ],
 )
 def test_a_row_of_blank_floor_is_a_row_and_a_blank_line_is_not(text, rows):
-    assert "/".join(load(text).plan.rows) == rows
+    assert "/".join(load(text).spec.rows) == rows
 
 
 def test_a_row_that_only_looks_like_column_numbers():
-    assert load("0,1,2,3\n0,0,0,0\n", tiles=DIGITS).plan.rows == ("0123", "0000")
+    assert load("0,1,2,3\n0,0,0,0\n", tiles=DIGITS).spec.rows == ("0123", "0000")
 
 
 @pytest.mark.parametrize("text", ["2,4\n#..F\nS..#\n", "dim: 2 4\nx..g\ns..x\n"])
@@ -147,7 +147,7 @@ def test_refusals_name_the_file_and_the_cause(text, expected):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_level_written_out_reads_back_the_same(name):
     level = mcterm.load_level(name)
-    assert level_from_text(level_text(level.plan)).plan == level.plan
+    assert level_from_text(level_text(level.spec)).spec == level.spec
 
 
 @given(

@@ -60,7 +60,7 @@ def test_a_pit_is_never_a_shortcut():
 def test_fog_cells_share_one_row():
     level = mcterm.load_level("fog")
     assert level.states.count("fog") == 1
-    assert level.row_of((1, 0)) == level.row_of((1, 2)) == level.row_of("fog")
+    assert level.observation_of((1, 0)) == level.observation_of((1, 2)) == level.observation_of("fog")
 
 
 @pytest.mark.parametrize(
@@ -95,8 +95,8 @@ def test_dealt_cards_match_the_state_and_follow_the_deck():
     assert [highest[value] / 3000 for value in (10, 9, 8)] == pytest.approx(
         [8 / 11, 2 / 11, 1 / 11], abs=0.03
     )
-    plan = mcterm.load_level("blackjack").plan
-    assert hand_of(dealing.dealer_hand(plan, Card(6, 0), BUST, random)).bust
+    spec = mcterm.load_level("blackjack").spec
+    assert hand_of(dealing.dealer_hand(spec, Card(6, 0), BUST, random)).bust
 
 
 def test_the_whole_path_of_a_move_decides():

@@ -6,19 +6,19 @@ from rich.segment import Segment
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.learning.agent import Agent
 from mcterm.learning.resolution import differences
 from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
-from mcterm.live.trail import chart_marks
-from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import chart_size, draw_charts, side_by_side
-from mcterm.reports.palette import Line
+from mcterm.render.cell import Zoom
+from mcterm.render.chart import chart_size, draw_charts, side_by_side
+from mcterm.render.palette import Line
+from mcterm.render.trail import chart_marks
 from mcterm.support.text import fitted, printable, wrapped
 from mcterm.tui import layout
+from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, key
 from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
-from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, key
 from mcterm.tui.widgets.board_view import BoardView
 from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel
 from mcterm.tui.widgets.dials import Dials
@@ -91,21 +91,21 @@ class DuelScreen(LiveScreen):
 
     def draw(self) -> None:
         self.show_title("side by side")
-        appraisals = [self.appraisal(side) for side in range(2)]
+        evaluations = [self.evaluation(side) for side in range(2)]
         runs = [
-            (found, examiner.points)
-            for found, examiner in zip(appraisals, self.session.examiners, strict=True)
+            (found, worker.points)
+            for found, worker in zip(evaluations, self.session.evaluation_workers, strict=True)
         ]
         half, legends = self.notes.box.width // 2, [self.palette(" ")]
-        for side, appraisal in enumerate(appraisals):
-            snapshot = appraisal.snapshot
+        for side, evaluation in enumerate(evaluations):
+            snapshot = evaluation.snapshot
             marker = "▸" if side == self.side else ""
             name = f"{marker}{'AB'[side]} {snapshot.settings.title}"
             name = clipped(name, self.heads[side].box.width - _DIALS_WIDTH)
             self.heads[side].show([self.palette(name, _INKS[side], True)], snapshot)
-            legend = self._draw_world(appraisal, side)
+            legend = self._draw_world(evaluation, side)
             legends += Segment.adjust_line_length(legend, half, self.palette.style())
-            greedy = fitted(appraisal.greedy.value, 6) if appraisal.greedy else "…"
+            greedy = fitted(evaluation.greedy.value, 6) if evaluation.greedy else "…"
             earned = fitted(snapshot.history.recent().earned, 6) if snapshot.episodes else "…"
             score = [self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]
             self.scores[side].put([score, *self._remarks(self.scores[side].box.width)[side]])
@@ -116,17 +116,17 @@ class DuelScreen(LiveScreen):
         """For each agent: every setting in which it differs from the other, and the coach's complaint."""
         snapshots, remarks = self.session.snapshots, []
         unequal = differences([snapshot.settings for snapshot in snapshots])
-        for snapshot, own, examiner in zip(snapshots, unequal, self.session.examiners, strict=True):
+        for snapshot, own, worker in zip(snapshots, unequal, self.session.evaluation_workers, strict=True):
             lines = [[self.palette(" " + line)] for line in wrapped(printable(assignments(own)), width - 1)]
-            finding = examiner.finding(snapshot)
+            finding = worker.finding(snapshot)
             if finding and finding.is_complaint:
                 complaint = wrapped(f"▲ {finding.message}", width - 1)
                 lines += [[self.palette(" " + line, "explore")] for line in complaint]
             remarks.append(lines)
         return remarks
 
-    def _draw_world(self, appraisal: Appraisal, side: int) -> Line:
-        picture, board, replay = self.picture(appraisal), self.boards[side], self.replay(side)
+    def _draw_world(self, evaluation: Evaluation, side: int) -> Line:
+        picture, board, replay = self.picture(evaluation), self.boards[side], self.replay(side)
         if picture.level.board:
             return picture.legend(board.show(picture, *self.overlay(picture, side)), self.palette)
         zoom = _chart_zoom(board.box)

@@ -9,20 +9,20 @@ from textual.binding import BindingType
 
 from mcterm.game.editing import Draft
 from mcterm.live.session import Session
-from mcterm.reports.board import Overlay
-from mcterm.reports.palette import GOLD, chip
-from mcterm.reports.views import Picture
+from mcterm.render.board import Overlay
+from mcterm.render.palette import GOLD, chip
+from mcterm.render.views import Picture
 from mcterm.support.text import number, slug
 from mcterm.tui import layout
-from mcterm.tui.screens.prompt import careful
-from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, Stage, arrow_keys, key
+from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
+from mcterm.tui.screens.prompt import confirm_overwrite
 from mcterm.tui.widgets.board_view import BoardView
 from mcterm.tui.widgets.panel import Panel
 
 _BRUSHES = {"wall": "w", "floor": "f", "cliff": "c", "pit": "x", "goal": "g", "start": "s", "fog": "o"}
 
 
-class EditorScreen(Stage):
+class EditorScreen(BaseScreen):
     ABOUT = """\
 A letter paints the selected cell and becomes the brush for the mouse. To
 move the start or the goal, paint a new one and then floor over the old.
@@ -52,8 +52,8 @@ The agent keeps the Q values of every cell that it can still stand in."""
 
     def draw(self) -> None:
         level, palette, snapshot = self.draft.level, self.palette, self.session.trainer.snapshots[0]
-        plan, tile = level.plan, self.draft.tile(self.cell)
-        self.title_bar.show(level.name, "editor", f"{len(plan.rows)}×{len(plan.rows[0])}", "✎ editing", GOLD)
+        spec, tile = level.spec, self.draft.tile(self.cell)
+        self.title_bar.show(level.name, "editor", f"{len(spec.rows)}×{len(spec.rows[0])}", "✎ editing", GOLD)
         line = [palette(" paint ", "faint")]
         for role in filter(self.draft.roles.__contains__, _BRUSHES):
             chosen = [Segment(f"▸{_BRUSHES[role]} {role} ", chip(GOLD))]
@@ -65,8 +65,8 @@ The agent keeps the Q values of every cell that it can still stand in."""
         self.brushes.put([line])
         picture = Picture(level, snapshot=snapshot if snapshot.episodes else None)
         self.board.show(picture, Overlay(selected=self.cell), self.cell)
-        place = "({},{})".format(*divmod(self.cell, len(plan.rows[0])))
-        facts = f" {place} {tile.role}, pays {number(plan.reward_for(tile))} · slip {plan.slip_chance:.3g}"
+        place = "({},{})".format(*divmod(self.cell, len(spec.rows[0])))
+        facts = f" {place} {tile.role}, pays {number(spec.reward_for(tile))} · slip {spec.slip_chance:.3g}"
         self.notes.put([[palette(facts)], *self.message()][-self.notes.box.height :])
 
     def _edit(self, change: Callable[[], None]) -> None:
@@ -74,7 +74,7 @@ The agent keeps the Q values of every cell that it can still stand in."""
         change()
         if self.draft.level is not before:
             self.session.replace(0, lambda _: self.draft.agent())
-        self.hush()
+        self.clear_messages()
         self.redraw()
 
     def _dab(self, cell: int) -> None:
@@ -101,12 +101,12 @@ The agent keeps the Q values of every cell that it can still stand in."""
 
     def action_reward(self) -> None:
         tile = self.draft.tile(self.cell)
-        now = f"{self.draft.level.plan.reward_for(tile):g}"
+        now = f"{self.draft.level.spec.reward_for(tile):g}"
         question = f"What does entering this {tile.role} pay?"
         self.ask(question, now, lambda text: self._edit(lambda: self.draft.set_reward(self.cell, text)))
 
     def action_slip(self) -> None:
-        now = f"{self.draft.level.plan.slip_chance:.4g}"
+        now = f"{self.draft.level.spec.slip_chance:.4g}"
         self.ask(
             "The chance of a slip, from 0 to 1:",
             now,
@@ -120,7 +120,7 @@ The agent keeps the Q values of every cell that it can still stand in."""
             self.say(f"Saved {path}")
 
         offered = self.session.level_path or f"levels/{slug(self.draft.level.name)}.txt"
-        self.ask("Save the level as:", str(offered), careful(".txt", write))
+        self.ask("Save the level as:", str(offered), confirm_overwrite(".txt", write))
 
     async def action_done(self) -> None:
         self.session.pause(False)

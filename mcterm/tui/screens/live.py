@@ -4,24 +4,24 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from mcterm.analysis.appraisal import Appraisal
 from mcterm.analysis.coach import Finding
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.route import greedy_route
-from mcterm.learning.filing import Saved
+from mcterm.learning.autosave import Saved
 from mcterm.learning.resolution import new_seed
 from mcterm.learning.settings import shown
-from mcterm.live.keeping import Keeper
+from mcterm.live.autosave import Autosaver
 from mcterm.live.replay import Replay
 from mcterm.live.session import Session
-from mcterm.live.trail import add_replay
-from mcterm.live.tweaks import nudged, typed_settings
-from mcterm.reports.board import Overlay
-from mcterm.reports.cell import Mark
-from mcterm.reports.palette import GOLD, PINK, RED, SKY, Line, width_of
-from mcterm.reports.views import MEANINGS, VIEWS, Picture
+from mcterm.live.setting_input import nudged, typed_settings
+from mcterm.render.board import Overlay
+from mcterm.render.cell import Mark
+from mcterm.render.palette import GOLD, PINK, RED, SKY, Line, width_of
+from mcterm.render.trail import add_replay
+from mcterm.render.views import MEANINGS, VIEWS, Picture
 from mcterm.support.errors import McTermError
 from mcterm.support.text import slug, wrapped
-from mcterm.tui.screens.stage import Stage, key
+from mcterm.tui.screens.base import BaseScreen, key
 from mcterm.tui.widgets.curve_panel import CURVES
 from mcterm.tui.widgets.panel import Panel, clipped
 
@@ -57,10 +57,10 @@ LEARNING_KEYS = [
 ]
 
 
-class LiveScreen(Stage):
+class LiveScreen(BaseScreen):
     def __init__(self, session: Session, **panels: Panel) -> None:
         super().__init__(**panels)
-        self.session, self.keeper = session, Keeper(session.trainer)
+        self.session, self.autosaver = session, Autosaver(session.trainer)
         self.side = 0  # the agent that keys apply to
         self.view, self.curve = VIEWS[0], 0
         self.stepping = False
@@ -79,7 +79,7 @@ class LiveScreen(Stage):
         seconds, self._ticked = min(now - self._ticked, 0.2), now
         if self.app.screen is not self:
             return
-        changed, looks = session.tick(seconds), [examiner.looks for examiner in session.examiners]
+        changed, looks = session.tick(seconds), [worker.looks for worker in session.evaluation_workers]
         if session.news:
             self.say(session.news, seconds=20)
             session.news = ""
@@ -93,7 +93,7 @@ class LiveScreen(Stage):
 
     def keep(self) -> None:
         self.session.halt()
-        for command in self.keeper.keep():
+        for command in self.autosaver.keep():
             self.home.parting_words.append(f"Unsaved learning is kept. Resume with: {command}")
 
     def close(self) -> None:
@@ -109,15 +109,15 @@ class LiveScreen(Stage):
         yield "Type any setting", ":", "type('')"
         yield from super().commands()
 
-    def appraisal(self, side: int) -> Appraisal:
-        return self.session.examiners[side].appraisal(self.session.snapshots[side])
+    def evaluation(self, side: int) -> Evaluation:
+        return self.session.evaluation_workers[side].evaluation(self.session.snapshots[side])
 
     def replay(self, side: int) -> Replay | None:
         return self.session.replays[side] if self.session.replays else None
 
-    def picture(self, appraisal: Appraisal) -> Picture:
-        exact = appraisal.target if self.view in ("target", "error") else appraisal.optimal
-        return Picture(appraisal.snapshot.level, self.view, appraisal.snapshot, exact, appraisal.greedy)
+    def picture(self, evaluation: Evaluation) -> Picture:
+        exact = evaluation.target if self.view in ("target", "error") else evaluation.optimal
+        return Picture(evaluation.snapshot.level, self.view, evaluation.snapshot, exact, evaluation.greedy)
 
     def overlay(self, picture: Picture, side: int) -> tuple[Overlay, int]:
         """The greedy route and the episode, and the cell to keep in sight."""
@@ -127,7 +127,7 @@ class LiveScreen(Stage):
         if picture.exact and self.view in ("optimal", "target"):
             policy = picture.exact.masks
         overlay.add_route(level, greedy_route(level.model, policy, _LONGEST_ROUTE))
-        finding = self.session.examiners[side].finding(picture.snapshot)
+        finding = self.session.evaluation_workers[side].finding(picture.snapshot)
         if picture.graded and finding and finding.kind == "loop":
             looping = level.board.cell_of[picture.graded.loop[:_LONGEST_ROUTE]]
             overlay.marks |= dict.fromkeys(looping.tolist(), Mark("↻", RED, "band"))
@@ -164,12 +164,12 @@ class LiveScreen(Stage):
     def action_step(self, beats: int) -> None:
         self.session.step(beats)
         self.stepping = True
-        self.hush()
+        self.clear_messages()
         self.redraw()
 
     def action_episode(self) -> None:
         self.session.finish_episode()
-        self.hush()
+        self.clear_messages()
         self.redraw()
 
     def action_turbo(self) -> None:
@@ -219,26 +219,26 @@ class LiveScreen(Stage):
         self.redraw()
 
     def action_solver(self) -> None:
-        self._solve(solving := not self.session.examiners[0].solving)
+        self._solve(solving := not self.session.evaluation_workers[0].solving)
         self.say(
             "Exact values are being worked out." if solving else "The exact solver is stopped.", "accent", 3
         )
 
     def _solve(self, solving: bool) -> None:
-        for examiner in self.session.examiners:
-            examiner.switch(solving)
+        for worker in self.session.evaluation_workers:
+            worker.switch(solving)
 
     def action_save(self) -> None:
         self._save(None)
 
     def action_save_as(self) -> None:
-        from mcterm.tui.screens.prompt import careful
+        from mcterm.tui.screens.prompt import confirm_overwrite
 
         name = slug(self.session.snapshots[0].level.name)
-        self.ask("Save the run as:", f"saves/{name}.npz", careful(".npz", self._save))
+        self.ask("Save the run as:", f"saves/{name}.npz", confirm_overwrite(".npz", self._save))
 
     def _save(self, path: Path | None) -> None:
-        saving = self.keeper.save(self.side, path)
+        saving = self.autosaver.save(self.side, path)
 
         def outcome() -> Saved:
             try:
@@ -257,6 +257,6 @@ class LiveScreen(Stage):
         seed = new_seed() if reseed else None
         for side in range(len(self.session.snapshots)):
             self.session.replace(side, lambda agent: agent.fresh(seed))
-        self.keeper.forget()
+        self.autosaver.forget()
         seed_now = self.session.trainer.snapshots[0].settings.seed
         self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

@@ -5,16 +5,16 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.binding import BindingType
 
-from mcterm.analysis.appraisal import Appraiser
-from mcterm.analysis.background import Cancelled, SolverProcess
+from mcterm.analysis.evaluation import Evaluator
 from mcterm.analysis.solution import Solution
+from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game.opponents import DIFFICULTIES, Opponent, train_opponents
 from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
-from mcterm.reports.palette import GOLD, Line, chip
+from mcterm.render.palette import GOLD, Line, chip
 from mcterm.support.text import number
 from mcterm.tui import layout
-from mcterm.tui.screens.stage import HELP_AND_QUIT, Stage, key
+from mcterm.tui.screens.base import HELP_AND_QUIT, BaseScreen, key
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.preview import Preview, tallest
@@ -22,13 +22,13 @@ from mcterm.tui.widgets.preview import Preview, tallest
 
 def match_screen(
     agent: Agent, is_save: bool, difficulty: str | None = None, rounds: int | None = None
-) -> Stage:
+) -> BaseScreen:
     if is_save:
         return VersusScreen(Snapshot.of(agent), rounds=rounds)
     return OpponentScreen(agent, difficulty, rounds)
 
 
-class OpponentScreen(Stage):
+class OpponentScreen(BaseScreen):
     ABOUT = "Each opponent is one run's greedy policy at some stage. Its value is its exact expected return."
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter,space", "start", "enter", "Play this opponent", "play"),
@@ -61,9 +61,9 @@ class OpponentScreen(Stage):
                 raise Cancelled
 
         try:
-            appraiser = Appraiser(self._solver)
-            opponents = train_opponents(self._agent, appraiser, stop_if_left)
-            self._optimal = appraiser.scores(opponents["hard"].snapshot).optimal
+            evaluator = Evaluator(self._solver)
+            opponents = train_opponents(self._agent, evaluator, stop_if_left)
+            self._optimal = evaluator.scores(opponents["hard"].snapshot).optimal
         except Cancelled:
             return {}
         return opponents
@@ -84,7 +84,7 @@ class OpponentScreen(Stage):
         self.title_bar.show(level.name, "choose an opponent")
         self.preview.show_level(level)
         self.menu.put(self._choices() if self.opponents else self._progress())
-        self.notes.put(self.message() or [[self.palette(" " + level.plan.about, "faint")]])
+        self.notes.put(self.message() or [[self.palette(" " + level.spec.about, "faint")]])
 
     def _progress(self) -> list[Line]:
         done, budget = self._agent.episodes, max(self._agent.settings.episodes, 1)

@@ -8,17 +8,17 @@ from mcterm.game import scores
 from mcterm.game.editing import new_level, require_editable
 from mcterm.game.library import Entry, Summary, entries, opened, summary
 from mcterm.learning.agent import Agent
-from mcterm.reports.palette import Line
+from mcterm.render.palette import Line
 from mcterm.support.text import printable, shell_word, wrapped
 from mcterm.tui import layout
-from mcterm.tui.screens.stage import HELP_AND_QUIT, Stage, key
+from mcterm.tui.screens.base import HELP_AND_QUIT, BaseScreen, key
 from mcterm.tui.screens.watch import WatchScreen
 from mcterm.tui.widgets.entry_list import EntryList
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.preview import Preview
 
 
-class PickerScreen(Stage):
+class PickerScreen(BaseScreen):
     ABOUT = """\
 Your own levels are listed from levels/, and saves from saves/, in the
 folder where mcterm was started. ★ marks a level where you have won."""

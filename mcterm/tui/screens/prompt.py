@@ -48,7 +48,7 @@ class Prompt(ModalScreen[None]):
         self.app.pop_screen()
 
 
-def careful(suffix: str, write: Callable[[Path], object]) -> Callable[[str], object]:
+def confirm_overwrite(suffix: str, write: Callable[[Path], object]) -> Callable[[str], object]:
     """Accepts a file's name, and asks once more before replacing a file."""
     warned: list[Path] = []
 

@@ -4,20 +4,20 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from mcterm.analysis.appraisal import Appraisal
-from mcterm.analysis.background import Cancelled, SolverProcess
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.solution import Solution
+from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game import scores
 from mcterm.game.match import Match
 from mcterm.game.rounds import Deal
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.racing import KEYPAD, commentary, race_overlay
-from mcterm.reports.palette import GOLD, GREEN, RED, SKY
-from mcterm.reports.views import Picture
+from mcterm.render.palette import GOLD, GREEN, RED, SKY
+from mcterm.render.race import KEYPAD, commentary, race_overlay
+from mcterm.render.views import Picture
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.text import plural
 from mcterm.tui import layout
-from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, Stage, arrow_keys, key
+from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
 from mcterm.tui.widgets.board_view import BoardView
 from mcterm.tui.widgets.card_table import CardTable, Seat, payoff_text
 from mcterm.tui.widgets.inspector import Inspector
@@ -27,7 +27,7 @@ from mcterm.tui.widgets.scoreboard import Scoreboard
 _OTHER_KEYS = {"7": "y,home", "9": "u,pageup", "1": "b,end", "3": "n,pagedown", "5": "full_stop"}
 
 
-class VersusScreen(Stage):
+class VersusScreen(BaseScreen):
     ABOUT = """\
 You and the agent get the same start and the same luck at each step. A
 finish beats no finish; then the higher return wins. The review charges
@@ -139,7 +139,7 @@ racetrack they accelerate, and the board shows where each one lands."""
         self.scoreboard.show(match, self.optimal)
         if self.inspector.box:
             self.inspector.show(
-                Appraisal(match.opponent), int(self.level.model.rows[current.you.state]), hint=True
+                Evaluation(match.opponent), int(self.level.model.observations[current.you.state]), hint=True
             )
         else:
             self.review.show(current, self.optimal)
@@ -155,7 +155,7 @@ racetrack they accelerate, and the board shows where each one lands."""
         self.cards.show([Seat("dealer", deal.dealer)], *seats)
 
     def _after_move(self) -> None:
-        self.hush()
+        self.clear_messages()
         self.board.follow()
         self.redraw()
         if self.match.over and self.optimal:  # otherwise it waits for the accuracy, or for leaving

@@ -5,22 +5,22 @@ from typing import ClassVar
 import numpy as np
 from textual.binding import BindingType
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.game.editing import Draft
 from mcterm.learning.agent import Agent
 from mcterm.learning.rivals import duel_with
 from mcterm.learning.sources import opening_notes
-from mcterm.live.narration import narrate
 from mcterm.live.session import Session
-from mcterm.live.trail import chart_marks
-from mcterm.live.tweaks import typed_settings
-from mcterm.reports.board import shown_states
-from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import draw_charts, neighbour
-from mcterm.reports.palette import Line
+from mcterm.live.setting_input import typed_settings
+from mcterm.render.board import shown_states
+from mcterm.render.cell import Zoom
+from mcterm.render.chart import draw_charts, neighbour
+from mcterm.render.narration import narrate
+from mcterm.render.palette import Line
+from mcterm.render.trail import chart_marks
 from mcterm.tui import layout
+from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, arrow_keys, key
 from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
-from mcterm.tui.screens.stage import HELP_AND_QUIT, ZOOM_KEYS, arrow_keys, key
 from mcterm.tui.widgets.algorithm_panel import AlgorithmPanel
 from mcterm.tui.widgets.board_view import BoardView
 from mcterm.tui.widgets.card_table import CardTable, Seat, payoff_text
@@ -115,31 +115,31 @@ On a racetrack the car shows its speed: up, then across."""
         return places | rest
 
     def draw(self) -> None:
-        appraisal, replay = self.appraisal(0), self.replay(0)
-        settings = appraisal.snapshot.settings
+        evaluation, replay = self.evaluation(0), self.replay(0)
+        settings = evaluation.snapshot.settings
         self.show_title(settings.title)
-        row = self._draw_board(appraisal) if self.level.board else self._draw_cards(appraisal)
+        row = self._draw_board(evaluation) if self.level.board else self._draw_cards(evaluation)
         if row is None:
             self._describe_tile()
         elif self.inspector.box:
-            self.inspector.show(appraisal, row)
+            self.inspector.show(evaluation, row)
         if self.counters.box:
-            self.counters.show(appraisal, self.session.examiners[0].solving)
+            self.counters.show(evaluation, self.session.evaluation_workers[0].solving)
         for offset, panel in enumerate(self.curves):
             if panel.box:
                 panel.show(
                     CURVES[(self.curve + offset) % len(CURVES)],
-                    [(appraisal, self.session.examiners[0].points)],
+                    [(evaluation, self.session.evaluation_workers[0].points)],
                 )
         if self.algorithm.box:
             self.algorithm.show(settings, replay)
         if self.table.box:
             self.table.show(replay)
-        self.notes.put(self._notes(appraisal))
+        self.notes.put(self._notes(evaluation))
 
-    def _draw_board(self, appraisal: Appraisal) -> int | None:
+    def _draw_board(self, evaluation: Evaluation) -> int | None:
         """Returns the row of Q to inspect."""
-        level, picture, replay = self.level, self.picture(appraisal), self.replay(0)
+        level, picture, replay = self.level, self.picture(evaluation), self.replay(0)
         assert level.board
         overlay, self._focus = self.overlay(picture, 0)
         state = replay.state if replay else int(level.model.starts[0])
@@ -156,8 +156,8 @@ On a racetrack the car shows its speed: up, then across."""
                     self._speed_turns % max(len(speeds), 1)
                 ]
         legend = picture.legend(self.board.show(picture, overlay, self._focus), self.palette)
-        self.dials.show([*legend, self.palette("  " + self.board.window_text, "faint")], appraisal.snapshot)
-        return int(level.model.rows[state]) if state >= 0 else None
+        self.dials.show([*legend, self.palette("  " + self.board.window_text, "faint")], evaluation.snapshot)
+        return int(level.model.observations[state]) if state >= 0 else None
 
     def _describe_tile(self) -> None:
         assert self.level.board and self.selected is not None
@@ -166,35 +166,35 @@ On a racetrack the car shows its speed: up, then across."""
         remark = f"A {terrain.tile(self.selected).role}: no agent stands here."
         self.inspector.put([self.inspector.heading(place), [self.palette(remark, "faint")]])
 
-    def _draw_cards(self, appraisal: Appraisal) -> int:
-        picture, replay, zoom = self.picture(appraisal), self.replay(0), self._chart_zoom
+    def _draw_cards(self, evaluation: Evaluation) -> int:
+        picture, replay, zoom = self.picture(evaluation), self.replay(0), self._chart_zoom
         hard, soft, scale = draw_charts(
             picture, zoom, self.palette, chart_marks(replay) if replay else {}, self.selected
         )
         self.hard.show(hard, zoom)
         self.soft.show(soft, zoom)
-        self.dials.show(picture.legend(scale, self.palette), appraisal.snapshot)
+        self.dials.show(picture.legend(scale, self.palette), evaluation.snapshot)
         dealer, player = Seat("dealer", [], 2), Seat("agent", [], 2)
         self._focus = SEEN.index((16, 10, 0))
         if replay:
             settled = replay.beat >= replay.turn and replay.episode.finished
             dealer = Seat("dealer", replay.dealer_hand, int(len(replay.dealer_hand) == 1))
             player = Seat("agent", replay.hand, 0, payoff_text(replay.episode.steps["reward"][-1]) * settled)
-            self._focus = int(self.level.model.rows[replay.state])
+            self._focus = int(self.level.model.observations[replay.state])
         self.cards.show([dealer], [player])
         return self._focus if self.selected is None else self.selected
 
-    def _notes(self, appraisal: Appraisal) -> list[Line]:
+    def _notes(self, evaluation: Evaluation) -> list[Line]:
         room, replay, palette = self.notes.box.height, self.replay(0), self.palette
         studying = self.session.paused or self.session.pace.speed
-        finding, advice = self.session.examiners[0].finding(appraisal.snapshot), self.message()
+        finding, advice = self.session.evaluation_workers[0].finding(evaluation.snapshot), self.message()
         if finding and finding.is_complaint and len(advice) < room:
             advice += self.complaint_lines(finding, room - len(advice))
         elif not advice and not (room < 3 and replay and replay.updating is not None and studying):
-            anywhere = appraisal.snapshot.settings.algorithm.starts_anywhere
-            about = _STARTS_ANYWHERE if anywhere else self.level.plan.about
-            about = about if appraisal.snapshot.episodes < 3 else ""
-            remark = appraisal.statement or (f"✓ {finding.message}" if finding else about)
+            anywhere = evaluation.snapshot.settings.algorithm.starts_anywhere
+            about = _STARTS_ANYWHERE if anywhere else self.level.spec.about
+            about = about if evaluation.snapshot.episodes < 3 else ""
+            remark = evaluation.statement or (f"✓ {finding.message}" if finding else about)
             advice = [[palette(" " + clipped(remark, self.notes.box.width - 2), "faint")]] if remark else []
         story = narrate(replay, palette, room - len(advice)) if replay and len(advice) < room else []
         return story + [[] for _ in range(room - len(story) - len(advice))] + advice
@@ -240,7 +240,7 @@ On a racetrack the car shows its speed: up, then across."""
         self.table.page(way * max(self.table.box.height - 2, 1))
 
     def action_fix(self) -> None:
-        finding = self.session.examiners[0].finding(self.session.snapshots[0])
+        finding = self.session.evaluation_workers[0].finding(self.session.snapshots[0])
         if not (finding and finding.fix):
             self.say("The coach has nothing to fix.", "faint", 2)
             return
@@ -252,7 +252,7 @@ On a racetrack the car shows its speed: up, then across."""
 
         self.session.halt()
         opponent = self.session.trainer.snapshots[0].frozen()
-        self.home.open(VersusScreen(opponent, optimal=self.appraisal(0).optimal))
+        self.home.open(VersusScreen(opponent, optimal=self.evaluation(0).optimal))
 
     def action_edit(self) -> None:
         from mcterm.tui.screens.editor import EditorScreen

@@ -3,9 +3,9 @@
 from rich.segment import Segment
 
 from mcterm.learning.settings import Settings
-from mcterm.live.algorithm import current_job, listing
 from mcterm.live.replay import Replay
-from mcterm.reports.palette import GOLD, chip
+from mcterm.render.palette import GOLD, chip
+from mcterm.render.pseudocode import current_job, listing
 from mcterm.tui.widgets.panel import Panel
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.segment import Segment
 
-from mcterm.reports.palette import BLACK, GOLD, WHITE, Line, paint, width_of
+from mcterm.render.palette import BLACK, GOLD, WHITE, Line, paint, width_of
 from mcterm.tui.widgets.panel import Panel
 from mcterm.worlds.cards import Card, hand_of
 

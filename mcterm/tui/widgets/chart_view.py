@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from textual import events
 
-from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import row_at
-from mcterm.reports.palette import Line
+from mcterm.render.cell import Zoom
+from mcterm.render.chart import observation_at
+from mcterm.render.palette import Line
 from mcterm.tui.widgets.panel import Panel
 
 
@@ -21,6 +21,6 @@ class ChartView(Panel):
         self.put(lines)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        row = row_at(self._soft, self._zoom, event.x, event.y)
-        if row is not None and self._clicked:
-            self._clicked(row)
+        observation = observation_at(self._soft, self._zoom, event.x, event.y)
+        if observation is not None and self._clicked:
+            self._clicked(observation)

@@ -1,6 +1,6 @@
 """How the run is going: recent means, and exact values from the start."""
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.solution import Solution
 from mcterm.support.text import fitted, number, short, tally
 from mcterm.tui.widgets.panel import Panel
@@ -9,11 +9,11 @@ Fact = tuple[str, str, str]  # a name, a value and its style
 
 
 class Counters(Panel):
-    def show(self, appraisal: Appraisal, solving: bool) -> None:
+    def show(self, evaluation: Evaluation, solving: bool) -> None:
         width, palette = self.box.width, self.palette
         columns = 2 if width >= 29 else 1
         each = (width + 2) // columns - 2
-        exact, recent = _exact(appraisal, each >= 21), _recent(appraisal, each >= 21)
+        exact, recent = _exact(evaluation, each >= 21), _recent(evaluation, each >= 21)
 
         exact = exact if solving else [("x works it out", "", "text")]
 
@@ -32,8 +32,8 @@ class Counters(Panel):
         self.put(lines)
 
 
-def _recent(appraisal: Appraisal, roomy: bool) -> list[Fact]:
-    snapshot = appraisal.snapshot
+def _recent(evaluation: Evaluation, roomy: bool) -> list[Fact]:
+    snapshot = evaluation.snapshot
     rates = snapshot.history.recent()
     earned = ("return", fitted(rates.earned, 6), "text")
     if snapshot.level.kind == "blackjack":
@@ -49,8 +49,8 @@ def _recent(appraisal: Appraisal, roomy: bool) -> list[Fact]:
     ]
 
 
-def _exact(appraisal: Appraisal, roomy: bool) -> list[Fact]:
-    snapshot, target = appraisal.snapshot, appraisal.target
+def _exact(evaluation: Evaluation, roomy: bool) -> list[Fact]:
+    snapshot, target = evaluation.snapshot, evaluation.target
     level = snapshot.level
 
     def text(solution: Solution | None) -> str:
@@ -60,8 +60,8 @@ def _exact(appraisal: Appraisal, roomy: bool) -> list[Fact]:
     if snapshot.settings.policy:
         estimate = snapshot.start_value()
         return [("policy", text(target), "gold"), ("estimate", fitted(estimate, 6), "text")]
-    facts = [("greedy policy" if roomy else "greedy", text(appraisal.greedy), "gold")]
-    facts.append((best, text(appraisal.optimal), "good"))
+    facts = [("greedy policy" if roomy else "greedy", text(evaluation.greedy), "gold")]
+    facts.append((best, text(evaluation.optimal), "good"))
     if snapshot.aimed_epsilon:
         facts.append(("best ε-greedy" if roomy else "best ε", text(target), "explore"))
     return facts

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcterm.analysis.appraisal import Appraisal
-from mcterm.live.examiner import Point
-from mcterm.reports.curve import Reference, Series, draw_curve
-from mcterm.reports.palette import width_of
+from mcterm.analysis.evaluation import Evaluation
+from mcterm.live.evaluation_worker import Point
+from mcterm.render.curve import Reference, Series, draw_curve
+from mcterm.render.palette import width_of
 from mcterm.support.text import number
 from mcterm.tui.widgets.panel import Panel
 
@@ -16,14 +16,14 @@ _TOTALS = {"return": "earned", "episode length": "steps"}
 
 
 class CurvePanel(Panel):
-    def show(self, curve: str, runs: Sequence[tuple[Appraisal, list[Point]]]) -> None:
+    def show(self, curve: str, runs: Sequence[tuple[Evaluation, list[Point]]]) -> None:
         palette, (width, height) = self.palette, self.box.size
         series = []
-        for (appraisal, points), colour, tag in zip(
+        for (evaluation, points), colour, tag in zip(
             runs, (palette.accent_ink, palette.gold_ink), "AB", strict=False
         ):
             if curve in _TOTALS:
-                x, y = appraisal.snapshot.history.curve(_TOTALS[curve], width)
+                x, y = evaluation.snapshot.history.curve(_TOTALS[curve], width)
             else:
                 x = np.array([point.episodes for point in points], np.int64)
                 y = np.array([point.value if curve == "greedy value" else point.error for point in points])
@@ -37,7 +37,7 @@ class CurvePanel(Panel):
         keys = [palette(f" ┈ {number(line.value, 3)}", line.label) for line in references if line.label]
         while keys and len(curve) + width_of(keys) > width:
             keys.pop()  # a number cut short would be another number
-        marks = sorted(mark for appraisal, _ in runs for mark in appraisal.snapshot.history.marks[-20:])
+        marks = sorted(mark for evaluation, _ in runs for mark in evaluation.snapshot.history.marks[-20:])
         plot = draw_curve(series, width, height - 1, palette, references, marks)
         plot = plot or [[], [palette("Nothing to plot yet.".center(width), "faint")]]
         self.put([self.heading(curve, keys), *plot])

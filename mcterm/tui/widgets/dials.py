@@ -1,7 +1,7 @@
 """The line above a board: the view's legend, and ε, γ and α."""
 
 from mcterm.learning.snapshot import Snapshot
-from mcterm.reports.palette import Line
+from mcterm.render.palette import Line
 from mcterm.tui.widgets.panel import Panel
 
 

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual import events
 
 from mcterm.game.library import Entry, Summary
-from mcterm.reports.palette import GOLD, Line, chip
+from mcterm.render.palette import GOLD, Line, chip
 from mcterm.support.text import printable
 from mcterm.tui.widgets.panel import Panel, clipped
 

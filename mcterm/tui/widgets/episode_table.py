@@ -6,8 +6,8 @@ from rich.segment import Segment
 from textual import events
 
 from mcterm.live.replay import Replay
-from mcterm.reports.palette import GOLD, Line, chip
-from mcterm.reports.views import GLYPHS
+from mcterm.render.palette import GOLD, Line, chip
+from mcterm.render.views import GLYPHS
 from mcterm.support.text import short
 from mcterm.tui.widgets.panel import Panel
 
@@ -53,7 +53,7 @@ class EpisodeTable(Panel):
         name = level.actions[step["action"]]
         action = name if level.kind == "blackjack" else GLYPHS.get(name, name)
         parts = (
-            level.state_name(step["row"]),
+            level.state_name(step["observation"]),
             action,
             episode.choice(t),
             "" if pending else short(step["reward"], 4),

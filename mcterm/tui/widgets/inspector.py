@@ -4,12 +4,12 @@ from math import hypot
 
 import numpy as np
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.narration import action_text
-from mcterm.reports.palette import Line
-from mcterm.reports.views import GLYPHS
+from mcterm.render.narration import action_text
+from mcterm.render.palette import Line
+from mcterm.render.views import GLYPHS
 from mcterm.support.text import fitted, number, tally
 from mcterm.tui.widgets.panel import Panel
 
@@ -17,14 +17,14 @@ _STANDARD_ERRORS_APART = 2
 
 
 class Inspector(Panel):
-    def show(self, appraisal: Appraisal, row: int, hint: bool = False) -> None:
+    def show(self, evaluation: Evaluation, observation: int, hint: bool = False) -> None:
         """A `hint` is of the greedy policy, and gives no exact answer away."""
-        snapshot, palette = appraisal.snapshot, self.palette
-        level, estimates = snapshot.level, snapshot.estimates[row]
-        legal, greedy = level.model.legal[row], snapshot.greedy(np.array([row]))[0]
+        snapshot, palette = evaluation.snapshot, self.palette
+        level, estimates = snapshot.level, snapshot.estimates[observation]
+        legal, greedy = level.model.legal[observation], snapshot.greedy(np.array([observation]))[0]
         chances = epsilon_greedy(greedy, legal, 0.0 if hint else snapshot.epsilon)
         ranked = [int(action) for action in np.argsort(-estimates["q"], kind="stable") if legal[action]]
-        close = _too_close(snapshot, row, ranked)
+        close = _too_close(snapshot, observation, ranked)
         wide, named = self.box.width >= 44, level.kind == "blackjack"
         columns = {"Q": 6, "N": 5, "π": 5, "exact": 6, "spread": 7, "±": 5}
         if hint:
@@ -35,17 +35,17 @@ class Inspector(Panel):
         if first + sum(columns.values()) > self.box.width:
             del columns["±"]
         heads = "".join(head.rjust(width) for head, width in columns.items())
-        name = level.state_name(row)
+        name = level.state_name(observation)
         lines = [self.heading(name), [palette(" " * first + heads, "faint")]]
         if len(name) < first + 5 and self.box.height < len(ranked) + 4:
             lines = [[palette(name, "accent", True), palette((" " * first + heads)[len(name) :], "faint")]]
         for action in sorted(ranked[: max(self.box.height - len(lines), 1)]):
-            estimate, error = estimates[action], snapshot.standard_error(row, action)
+            estimate, error = estimates[action], snapshot.standard_error(observation, action)
             texts = {
                 "Q": fitted(estimate["q"], 5),
                 "N": tally(estimate["visits"]),
                 "π": "<.01" if 0 < chances[action] < 0.005 else f"{chances[action]:.2f}".removeprefix("0"),
-                "exact": fitted(appraisal.target.q[row, action], 5) if appraisal.target else "",
+                "exact": fitted(evaluation.target.q[observation, action], 5) if evaluation.target else "",
                 "spread": "" if error is None else fitted(estimate["variance"] ** 0.5, 5),
                 "±": "" if error is None else fitted(error, 4),
             }
@@ -54,13 +54,15 @@ class Inspector(Panel):
             style = "gold" if greedy[action] else "text" if estimate["visits"] else "faint"
             text = lead.ljust(first) + "".join(texts[head].rjust(width) for head, width in columns.items())
             lines.append([palette(text, style, bool(greedy[action]))])
-        self.put(lines + self._remarks(snapshot, row, ranked[0], close, wide))
+        self.put(lines + self._remarks(snapshot, observation, ranked[0], close, wide))
 
-    def _remarks(self, snapshot: Snapshot, row: int, best: int, close: list[int], wide: bool) -> list[Line]:
+    def _remarks(
+        self, snapshot: Snapshot, observation: int, best: int, close: list[int], wide: bool
+    ) -> list[Line]:
         remarks = [[self.palette("≈ too close to call", "explore")]] if close else []
-        if (error := snapshot.standard_error(row, best)) is not None:
+        if (error := snapshot.standard_error(observation, best)) is not None:
             steady = snapshot.settings.policy and snapshot.epsilon == snapshot.settings.epsilon.end
-            spread = number(round(snapshot.estimates["variance"][row, best] ** 0.5, 6), 2)
+            spread = number(round(snapshot.estimates["variance"][observation, best] ** 0.5, 6), 2)
             text = f"spread {spread}, ± {number(round(error, 6), 2)}{'' if steady else ' approx.'}"
             if wide:
                 text = "± standard error" + ("" if steady else ", approximate: π changes")
@@ -68,9 +70,12 @@ class Inspector(Panel):
         return remarks
 
 
-def _too_close(snapshot: Snapshot, row: int, ranked: list[int]) -> list[int]:
+def _too_close(snapshot: Snapshot, observation: int, ranked: list[int]) -> list[int]:
     """The best action and its rivals, if the gap to any of them could be noise."""
-    q, (best_error, *errors) = snapshot.estimates["q"][row], [snapshot.standard_error(row, a) for a in ranked]
+    q, (best_error, *errors) = (
+        snapshot.estimates["q"][observation],
+        [snapshot.standard_error(observation, a) for a in ranked],
+    )
     rivals = [
         action
         for action, error in zip(ranked[1:], errors, strict=True)

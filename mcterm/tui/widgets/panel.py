@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mcterm.reports.palette import Line, Palette, width_of
+from mcterm.render.palette import Line, Palette, width_of
 
 if TYPE_CHECKING:
     from mcterm.tui.app import McTermApp

@@ -1,9 +1,9 @@
 """A level at a glance."""
 
 from mcterm.learning.snapshot import Snapshot
-from mcterm.reports.board import ZOOMS, Overlay, draw_board, fitting_zoom
-from mcterm.reports.cell import Zoom
-from mcterm.reports.views import Picture
+from mcterm.render.board import ZOOMS, Overlay, draw_board, fitting_zoom
+from mcterm.render.cell import Zoom
+from mcterm.render.views import Picture
 from mcterm.tui.widgets.card_table import CardTable, Seat
 from mcterm.worlds.cards import Card
 from mcterm.worlds.level import Level

@@ -3,8 +3,8 @@
 from mcterm.analysis.solution import Solution
 from mcterm.game.review import review
 from mcterm.game.rounds import Round
-from mcterm.reports.palette import Line
-from mcterm.reports.views import GLYPHS
+from mcterm.render.palette import Line
+from mcterm.render.views import GLYPHS
 from mcterm.support.text import number, wrapped
 from mcterm.tui.widgets.panel import Panel
 
@@ -29,26 +29,26 @@ class ReviewPanel(Panel):
             rules = wrapped(_RULES.get(played.level.kind, _RACE_RULES), self.box.width)
             self.put([self.heading("how to play"), *([palette(line, "faint")] for line in rules)])
             return
-        lines = self._lapses(played, optimal) if optimal else [[palette("No exact values yet.", "faint")]]
+        lines = self._mistakes(played, optimal) if optimal else [[palette("No exact values yet.", "faint")]]
         hidden = max(len(lines) - self.box.height + 1, 0)
         self._first = min(max(self._first, 0), hidden)
         more = [palette(f" ↓ {hidden - self._first} more", "faint")] * (self._first < hidden)
         self.put([self.heading("review", more), *lines[self._first :]])
 
-    def _lapses(self, played: Round, optimal: Solution) -> list[Line]:
+    def _mistakes(self, played: Round, optimal: Solution) -> list[Line]:
         palette, level, lines = self.palette, played.level, []
         names = [name if level.kind == "blackjack" else GLYPHS.get(name, name) for name in level.actions]
         for who, side, style in (("● You", played.you, "accent"), ("◆ The agent", played.rival, "explore")):
             found = review(side.moves, optimal)
             how = ", discounted" if optimal.gamma < 1 else " by mistakes"
-            verdict = f" lost {number(found.cost, 3)}{how}" if found.lapses else " made no mistake"
-            lines.append([palette(who, style, True), palette(verdict, "text" if found.lapses else "good")])
-            for lapse in found.lapses:
-                place = level.state_name(int(level.model.rows[lapse.state]))
-                place = place if level.kind == "blackjack" else f"{lapse.move}. {place}"
-                cost = number(-lapse.cost, 3) + (f" ×{lapse.times}" if lapse.times > 1 else "")
-                line = [palette(f" {place} ", "faint"), palette(f"{names[lapse.action]} {cost}", "bad")]
-                better = palette(f" better {names[lapse.better]}", "good")
+            verdict = f" lost {number(found.cost, 3)}{how}" if found.mistakes else " made no mistake"
+            lines.append([palette(who, style, True), palette(verdict, "text" if found.mistakes else "good")])
+            for mistake in found.mistakes:
+                place = level.state_name(int(level.model.observations[mistake.state]))
+                place = place if level.kind == "blackjack" else f"{mistake.move}. {place}"
+                cost = number(-mistake.cost, 3) + (f" ×{mistake.times}" if mistake.times > 1 else "")
+                line = [palette(f" {place} ", "faint"), palette(f"{names[mistake.action]} {cost}", "bad")]
+                better = palette(f" better {names[mistake.better]}", "good")
                 fits = len(place + cost + better.text) + 8 <= self.box.width
                 lines += [[*line, better]] if fits else [line, [palette("  "), better]]
         return lines

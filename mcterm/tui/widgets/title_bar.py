@@ -2,7 +2,7 @@
 
 from rich.segment import Segment
 
-from mcterm.reports.palette import SKY, chip, width_of
+from mcterm.render.palette import SKY, chip, width_of
 from mcterm.support.text import printable
 from mcterm.tui.widgets.panel import Panel, clipped
 

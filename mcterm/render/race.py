@@ -2,11 +2,11 @@
 
 from mcterm.game.match import Match
 from mcterm.game.rounds import FINISHED, Round, Side
-from mcterm.live.narration import action_text, happening
-from mcterm.live.trail import MISHAPS, TRAIL_STEPS
-from mcterm.reports.board import Overlay, speed_text
-from mcterm.reports.cell import Mark
-from mcterm.reports.palette import GOLD, GREEN, PINK, RED, SKY, WHITE, Line, Palette
+from mcterm.render.board import Overlay, speed_text
+from mcterm.render.cell import Mark
+from mcterm.render.narration import action_text, happening
+from mcterm.render.palette import GOLD, GREEN, PINK, RED, SKY, WHITE, Line, Palette
+from mcterm.render.trail import MISHAPS, TRAIL_STEPS
 from mcterm.support.text import number, signed
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event

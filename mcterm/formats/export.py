@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from mcterm.analysis.appraisal import Appraisal, summary
+from mcterm.analysis.evaluation import Evaluation, summary
 from mcterm.learning.agent import Agent
 from mcterm.worlds.level import FOG, Level
 
@@ -42,7 +42,7 @@ def to_json(record: dict[str, Any]) -> bytes:
     return msgspec.json.encode(record, enc_hook=lambda value: value.tolist()) + b"\n"
 
 
-def run_record(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
+def run_record(agent: Agent, evaluation: Evaluation | None) -> dict[str, Any]:
     level, estimates = agent.level, agent.estimates
     tables = {
         "states": level.states,
@@ -51,7 +51,7 @@ def run_record(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
         "visits": estimates["visits"],
         "greedy": agent.greedy,
     }
-    return {"mcterm": stamp(RUN, level)} | summary(agent, appraisal) | tables
+    return {"mcterm": stamp(RUN, level)} | summary(agent, evaluation) | tables
 
 
 def q_csv(agent: Agent) -> bytes:

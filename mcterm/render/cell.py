@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from mcterm.reports.palette import GREEN, RED, WHITE, Line, Palette, blend, chip, ink_on, paint
+from mcterm.render.palette import GREEN, RED, WHITE, Line, Palette, blend, chip, ink_on, paint
 from mcterm.support.text import short
 
 TILE_COLOURS = {"goal": GREEN, "pit": "#7d1f2b", "cliff": "#4a1a24"}

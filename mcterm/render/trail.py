@@ -3,9 +3,9 @@
 import numpy as np
 
 from mcterm.live.replay import Replay
-from mcterm.reports.board import Overlay, speed_text
-from mcterm.reports.cell import Mark
-from mcterm.reports.palette import BLACK, GOLD, PINK, RED, SKY, WHITE, blend
+from mcterm.render.board import Overlay, speed_text
+from mcterm.render.cell import Mark
+from mcterm.render.palette import BLACK, GOLD, PINK, RED, SKY, WHITE, blend
 from mcterm.support.text import fitted
 from mcterm.worlds.model import Event
 
@@ -83,8 +83,8 @@ def flips(replay: Replay) -> list[int]:
 
 def chart_marks(replay: Replay) -> dict[int, Mark]:
     """By row of Q."""
-    rows = replay.episode.steps["row"].tolist()
+    rows = replay.episode.steps["observation"].tolist()
     marks = {row: Mark("•", blend(WHITE, BLACK, 0.3)) for row in rows[: replay.moved]}
-    current = int(replay.episode.level.model.rows[replay.state])
+    current = int(replay.episode.level.model.observations[replay.state])
     marks[current] = Mark("@", WHITE) if replay.updating is None else Mark("«", GOLD)
     return marks | {rows[t]: Mark("!", PINK) for t in flips(replay)}

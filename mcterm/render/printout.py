@@ -9,17 +9,17 @@ from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.grade import Grade
 from mcterm.analysis.route import greedy_route
 from mcterm.analysis.solution import Solution
 from mcterm.learning.settings import assignments
-from mcterm.reports.board import Overlay, draw_board, fitting_zoom
-from mcterm.reports.cell import Zoom
-from mcterm.reports.chart import draw_charts, side_by_side
-from mcterm.reports.curve import Series, draw_curve
-from mcterm.reports.palette import CATEGORIES, PRINTED, Line, paint, plain
-from mcterm.reports.views import Picture
+from mcterm.render.board import Overlay, draw_board, fitting_zoom
+from mcterm.render.cell import Zoom
+from mcterm.render.chart import draw_charts, side_by_side
+from mcterm.render.curve import Series, draw_curve
+from mcterm.render.palette import CATEGORIES, PRINTED, Line, paint, plain
+from mcterm.render.views import Picture
 from mcterm.support.text import number, plural, printable, wrapped
 from mcterm.worlds.level import Level
 
@@ -81,8 +81,8 @@ def optimum_name(level: Level) -> str:
     return "optimum for an agent that can see" if level.has_fog else "optimum"
 
 
-def print_run(console: Console, appraisal: Appraisal, extra: Iterable[tuple[str, str]] = ()) -> None:
-    snapshot = appraisal.snapshot
+def print_run(console: Console, evaluation: Evaluation, extra: Iterable[tuple[str, str]] = ()) -> None:
+    snapshot = evaluation.snapshot
     level, settings, history = snapshot.level, snapshot.settings, snapshot.history
     cut = f", {int(history.total('truncated')):,} cut off" if history.total("truncated") else ""
     facts = [
@@ -94,15 +94,15 @@ def print_run(console: Console, appraisal: Appraisal, extra: Iterable[tuple[str,
     ]
     if settings.policy:
         facts.append(("estimated value", number(snapshot.start_value(), 6)))
-        facts += [("exact value", value_text(appraisal.target))] if appraisal.target else []
-    elif appraisal.greedy:
-        facts.append(("greedy policy", value_text(appraisal.greedy)))
-    if appraisal.optimal:
-        facts.append((optimum_name(level), value_text(appraisal.optimal)))
-    if appraisal.target and appraisal.target.epsilon and not settings.policy:
-        facts.append((f"best ε-greedy at ε {appraisal.target.epsilon:g}", value_text(appraisal.target)))
-        if appraisal.aim:
-            facts.append(("its route, with no exploring", value_text(appraisal.aim)))
+        facts += [("exact value", value_text(evaluation.target))] if evaluation.target else []
+    elif evaluation.greedy:
+        facts.append(("greedy policy", value_text(evaluation.greedy)))
+    if evaluation.optimal:
+        facts.append((optimum_name(level), value_text(evaluation.optimal)))
+    if evaluation.target and evaluation.target.epsilon and not settings.policy:
+        facts.append((f"best ε-greedy at ε {evaluation.target.epsilon:g}", value_text(evaluation.target)))
+        if evaluation.aim:
+            facts.append(("its route, with no exploring", value_text(evaluation.aim)))
     print_facts(console, f"{level.name} · {settings.title}", [*facts, *extra])
 
 
@@ -120,7 +120,10 @@ def print_grade(console: Console, grade: Grade) -> None:
         ("columns read as", ", ".join(grade.order)),
         ("greedy policy", value_text(grade.graded)),
         (optimum_name(level), value_text(grade.optimal)),
-        ("mistakes", f"{len(grade.costliest):,} of {plural(int(level.model.reachable_rows.sum()), 'state')}"),
+        (
+            "mistakes",
+            f"{len(grade.costliest):,} of {plural(int(level.model.reachable_observations.sum()), 'state')}",
+        ),
     ]
     print_facts(console, f"{level.name} · γ {grade.optimal.gamma:g}", facts)
     if grade.costliest:

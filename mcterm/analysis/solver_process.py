@@ -18,7 +18,7 @@ class Cancelled(Exception):
 
 
 class SolverProcess:
-    """Call it as an `appraisal.Ask` from one thread, and cancel it from any."""
+    """Call it as an `evaluation.Ask` from one thread, and cancel it from any."""
 
     def __init__(self, model: Model) -> None:
         self._model = replace(model)  # without the caches, which other threads add to while it is being sent
@@ -88,7 +88,7 @@ def _send(message: Any, pipe: IO[bytes]) -> None:
 
 
 def _serve() -> None:
-    from mcterm.analysis.appraisal import ask_here
+    from mcterm.analysis.evaluation import ask_here
 
     if hasattr(os, "nice"):
         os.nice(10)  # learning and drawing come first

@@ -9,7 +9,7 @@ from itertools import islice
 
 from mcterm.support import limits
 from mcterm.support.text import plural, quoted
-from mcterm.worlds.plan import Origin
+from mcterm.worlds.spec import Origin
 
 Line = tuple[int, str]
 _TITLE_LINES = 20
@@ -21,33 +21,33 @@ _MOVING_AI = {"@": "#", "O": "#", "T": "#", "W": "#", "G": ".", "S": "."}
 
 
 @dataclass
-class Sketch:
+class ParsedMap:
     rows: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # what was assumed, for the user to check
     kind: str | None = None  # where the notation itself says
 
 
-def read(text: str, first_line: int, known: Collection[str], origin: Origin) -> Sketch:
+def read(text: str, first_line: int, known: Collection[str], origin: Origin) -> ParsedMap:
     """`known` holds every character that may be a tile."""
-    sketch = Sketch()
+    parsed = ParsedMap()
     if re.match(r"""\s*(#[^\n]*\n\s*)?(\w+\s*[=:]\s*)?([\w.]+\()?[\[("']""", text) and not {*"[(\"'"} & {
         *known
     }:
         listed = _python_rows(text, first_line, origin)
         if listed:
-            sketch.remarks.append("a Python list")
-            return _rectangle(sketch, listed, origin)
+            parsed.remarks.append("a Python list")
+            return _rectangle(parsed, listed, origin)
     lines = _filled_lines(text, first_line, known, origin)
-    lines, size = _without_preamble(lines, known, sketch)
-    rows = _cells(lines, known, sketch, origin)
+    lines, size = _without_preamble(lines, known, parsed)
+    rows = _cells(lines, known, parsed, origin)
     if " " in known or any(" " in row for _, row in rows):
         rows = _with_open_rows(rows, text, first_line)
-    _rectangle(sketch, rows, origin)
-    found = (len(sketch.rows), len(sketch.rows[0]) if sketch.rows else 0)
+    _rectangle(parsed, rows, origin)
+    found = (len(parsed.rows), len(parsed.rows[0]) if parsed.rows else 0)
     if size and size != found and size[::-1] != found:
         raise origin.error("it says it is {}×{}, but the map is {}×{}.".format(*size, *found))
-    return sketch
+    return parsed
 
 
 def _too_large(origin: Origin, line: int | None = None) -> Exception:
@@ -108,14 +108,14 @@ def _python_rows(text: str, first_line: int, origin: Origin) -> list[Line]:
 
 
 def _without_preamble(
-    lines: list[Line], known: Collection[str], sketch: Sketch
+    lines: list[Line], known: Collection[str], parsed: ParsedMap
 ) -> tuple[list[Line], tuple[int, int] | None]:
     """Drop a title and a stated size from the top."""
     top = "\n".join(text.strip().lower() for _, text in lines[:4])
     if found := re.fullmatch(
         r"type \w+\n(?:height|width)\s+(\d{1,9})\n(?:height|width)\s+(\d{1,9})\nmap", top
     ):
-        sketch.remarks.append(
+        parsed.remarks.append(
             "MovingAI notation, with four moves, not eight, and places as row,column, not x,y"
         )
         table = {ord(symbol): tile for symbol, tile in _MOVING_AI.items()}
@@ -124,13 +124,13 @@ def _without_preamble(
     while titles < min(len(lines) - 1, _TITLE_LINES) and _is_title(lines[titles], lines[titles + 1], known):
         titles += 1
     if titles:
-        sketch.remarks.append(f"{quoted(lines[0][1].strip(' ,;'))} is a title")
+        parsed.remarks.append(f"{quoted(lines[0][1].strip(' ,;'))} is a title")
         lines = lines[titles:]
     if len(lines) > 1:
         first, second = lines[0][1].strip().lower(), lines[1][1].strip()
         found = re.fullmatch(r"(dim:?\s*)?(\d{1,9})\s*[,;x\s]\s*(\d{1,9})", first)
         if found and (found[1] or not re.fullmatch(r"\S\s*[,;\s]\s*\S", second)):
-            sketch.kind = "racetrack" if found[1] else None
+            parsed.kind = "racetrack" if found[1] else None
             return lines[1:], (int(found[2]), int(found[3]))
     return lines, None
 
@@ -155,13 +155,13 @@ def _is_title(line: Line, following: Line, known: Collection[str]) -> bool:
     return bool(re.search(r"[^\W\d_]{2}", text)) and len(strange) >= 2 and mostly_strange and set_apart
 
 
-def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Origin) -> list[Line]:
+def _cells(lines: list[Line], known: Collection[str], parsed: ParsedMap, origin: Origin) -> list[Line]:
     for separator, name in ((";", "semicolons"), (",", "commas"), ("\t", "tabs")):
         # A tab at the end of a line is padding, unless what is left is a single cell.
         inside = (text.strip() if separator == "\t" and text.strip()[1:] else text for _, text in lines)
         if separator not in known and 2 * sum(separator in text for text in inside) > len(lines):
-            sketch.remarks.append(f"cells set apart by {name}")
-            return _spreadsheet(lines, separator, known, sketch, origin)
+            parsed.remarks.append(f"cells set apart by {name}")
+            return _spreadsheet(lines, separator, known, parsed, origin)
     words = [text.split() for _, text in lines]
     if all(_DIGIT_AS_FLOAT.fullmatch(word) for row in words for word in row):
         words = [[word[0] for word in row] for row in words]
@@ -169,7 +169,7 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
     if " " not in known and single and any(len(row) > 1 for row in words):
         has_floor = any(word in ".Ff" or word.isdigit() for row in words for word in row)
         if has_floor or len({len(row) for row in words}) == 1:
-            sketch.remarks.append("cells set apart by spaces")
+            parsed.remarks.append("cells set apart by spaces")
             return [(number, "".join(row)) for (number, _), row in zip(lines, words, strict=True)]
     indent = min((len(text) - len(text.lstrip()) for _, text in lines), default=0)
     rows = [(number, text[indent:]) for number, text in lines]
@@ -182,14 +182,14 @@ def _cells(lines: list[Line], known: Collection[str], sketch: Sketch, origin: Or
 
 
 def _spreadsheet(
-    lines: list[Line], separator: str, known: Collection[str], sketch: Sketch, origin: Origin
+    lines: list[Line], separator: str, known: Collection[str], parsed: ParsedMap, origin: Origin
 ) -> list[Line]:
     table = [
         [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
         for _, text in lines
     ]
     if _has_column_numbers(table, known):
-        sketch.remarks.append("the first line numbers the columns")
+        parsed.remarks.append("the first line numbers the columns")
         lines, table = lines[1:], [row[not table[0][0] :] for row in table[1:]]
     filled = [[index for index, cell in enumerate(row) if cell] or [0] for row in table]
     left, right = min(row[0] for row in filled), max(row[-1] for row in filled)
@@ -219,13 +219,13 @@ def _joined(cells: list[str], line: int, origin: Origin) -> str:
     return "".join(cells)
 
 
-def _rectangle(sketch: Sketch, rows: list[Line], origin: Origin) -> Sketch:
+def _rectangle(parsed: ParsedMap, rows: list[Line], origin: Origin) -> ParsedMap:
     if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for _, row in rows):
         raise _too_large(origin)
     widths = Counter(len(row) for _, row in rows)
     for number, row in rows:
         if len(row) != (usual := widths.most_common(1)[0][0]):
             raise origin.error(f"line {number} has {plural(len(row), 'cell')}, the others {usual}.")
-    sketch.lines = [number for number, _ in rows]
-    sketch.rows = [row for _, row in rows]
-    return sketch
+    parsed.lines = [number for number, _ in rows]
+    parsed.rows = [row for _, row in rows]
+    return parsed

@@ -1,4 +1,4 @@
-"""From a level file's text, and the flags that stand in for a header, to a plan."""
+"""From a level file's text, and the flags that stand in for a header, to a spec."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,9 +7,9 @@ from typing import Any
 
 from mcterm.support.errors import InputError, SettingError, nearest
 from mcterm.support.text import number, quoted, shell_word
-from mcterm.worlds import header, notation
+from mcterm.worlds import header, map_formats
 from mcterm.worlds.board import ROLES, SYMBOLS, Tile, standard_tiles
-from mcterm.worlds.plan import KINDS, Origin, Plan
+from mcterm.worlds.spec import KINDS, LevelSpec, Origin
 
 _LOOKALIKES = {"0": "floor", "1": "wall", "2": "start", "3": "goal", " ": "floor", "_": "floor", "-": "floor"}
 _LOOKALIKES |= {"O": "floor", "A": "start", "P": "start", "E": "goal", "T": "goal", "$": "goal", "L": "pit"}
@@ -26,8 +26,8 @@ class Overrides:
         return [name for name, value in vars(self).items() if value is not None]
 
 
-def read_plan(text: str, file: str, name: str, overrides: Overrides) -> tuple[Plan, list[str]]:
-    """The plan, and remarks on anything that was assumed about its map."""
+def read_spec(text: str, file: str, name: str, overrides: Overrides) -> tuple[LevelSpec, list[str]]:
+    """The spec, and remarks on anything that was assumed about its map."""
     divider = re.search(r"^[^\S\n]*-{3,}[^\S\n]*$", text, re.MULTILINE)
     if divider:
         table, origin = header.parse(text[: divider.start()], file)
@@ -48,35 +48,35 @@ def read_plan(text: str, file: str, name: str, overrides: Overrides) -> tuple[Pl
         table["tiles"] |= _tile_roles(overrides.tiles)
     table = {"name": name} | table
     if table.get("kind") == "blackjack":
-        return _blackjack(header.plan_from(table, origin), body, overrides), []
+        return _blackjack(header.spec_from(table, origin), body, overrides), []
 
     own = table["tiles"] if isinstance(table.get("tiles"), dict) else {}
-    sketch = notation.read(body, first_line, {*standard_tiles("lake"), *own}, origin)
-    if not sketch.rows or not sketch.rows[0]:
+    parsed = map_formats.read(body, first_line, {*standard_tiles("lake"), *own}, origin)
+    if not parsed.rows or not parsed.rows[0]:
         raise origin.error("there is no map in it.")
-    origin = replace(origin, row_lines=tuple(sketch.lines))
-    used = set("".join(sketch.rows))
+    origin = replace(origin, row_lines=tuple(parsed.lines))
+    used = set("".join(parsed.rows))
     usual = {ord(s): s.upper() for s in used if s not in own and s.upper() in standard_tiles("lake")}
     if " " in used and " " not in own and not (used & {".", "0"}):
         usual[ord(" ")] = "."
-        sketch.remarks.append("a blank is floor")
-    rows = tuple(row.translate(usual) for row in sketch.rows)
+        parsed.remarks.append("a blank is floor")
+    rows = tuple(row.translate(usual) for row in parsed.rows)
     if not divider:
-        table.setdefault("kind", sketch.kind or _kind_of(set("".join(rows)) - set(own)))
-    plan = replace(header.plan_from(table, origin), rows=rows, bare=not divider)
-    check_symbols(plan)
+        table.setdefault("kind", parsed.kind or _kind_of(set("".join(rows)) - set(own)))
+    spec = replace(header.spec_from(table, origin), rows=rows, bare=not divider)
+    check_symbols(spec)
     for role, place in (("start", overrides.start), ("goal", overrides.goal)):
         if place is not None:
-            plan = _placed(plan, role, _numbers(role, place))
-    return plan, sketch.remarks
+            spec = _placed(spec, role, _numbers(role, place))
+    return spec, parsed.remarks
 
 
-def _blackjack(plan: Plan, body: str, overrides: Overrides) -> Plan:
+def _blackjack(spec: LevelSpec, body: str, overrides: Overrides) -> LevelSpec:
     if body.strip():
-        raise plan.origin.error("a Blackjack level has no map: leave it empty below the ---.")
+        raise spec.origin.error("a Blackjack level has no map: leave it empty below the ---.")
     if overrides.goal is not None:
         raise SettingError("goal", "Blackjack has no goal to place.")
-    return plan if overrides.start is None else replace(plan, start=_numbers("start", overrides.start))
+    return spec if overrides.start is None else replace(spec, start=_numbers("start", overrides.start))
 
 
 def _kind_of(used: set[str]) -> str:
@@ -108,75 +108,75 @@ def _numbers(name: str, place: Any) -> tuple[int, ...]:
         ) from None
 
 
-def check_symbols(plan: Plan) -> None:
-    unknown = sorted(set("".join(plan.rows)) - set(plan.legend))
+def check_symbols(spec: LevelSpec) -> None:
+    unknown = sorted(set("".join(spec.rows)) - set(spec.legend))
     if not unknown:
         return
-    row, column = next((r, c) for r, text in enumerate(plan.rows) for c, s in enumerate(text) if s in unknown)
-    symbol = plan.rows[row][column]
+    row, column = next((r, c) for r, text in enumerate(spec.rows) for c, s in enumerate(text) if s in unknown)
+    symbol = spec.rows[row][column]
     guesses = {s: _LOOKALIKES.get(s.upper(), "wall") for s in unknown[:8]}
     problem = f"unknown tile {symbol!r} in column {column + 1}."
     if symbol == "F":
         advice = (
             "F is a lake's floor or a racetrack's finish: say which with --kind lake or --kind racetrack."
         )
-    elif plan.bare:
+    elif spec.bare:
         example = ",".join(f"{'space' if s == ' ' else s}={role}" for s, role in guesses.items())
         reason = "Digits mean different things in different maps. " if symbol.isdigit() else ""
         advice = f"{reason}Say what each tile is, for example: --tiles {shell_word(example)}"
     else:
         role = guesses.get(symbol, "wall")
-        usual = symbol_for(plan, Tile(role))[0]
+        usual = symbol_for(spec, Tile(role))[0]
         advice = f'Did you mean {usual} ({role})? Or add "{symbol}" = "{role}" to [tiles].'
-    raise plan.origin.row_error(row, f"{problem} {advice}")
+    raise spec.origin.row_error(row, f"{problem} {advice}")
 
 
-def symbol_for(plan: Plan, tile: Tile) -> tuple[str, Plan]:
-    """A character for the tile, and the plan with it added to the legend if it is new."""
-    for symbol, known in plan.legend.items():
+def symbol_for(spec: LevelSpec, tile: Tile) -> tuple[str, LevelSpec]:
+    """A character for the tile, and the spec with it added to the legend if it is new."""
+    for symbol, known in spec.legend.items():
         if known == tile:
-            return symbol, plan
+            return symbol, spec
     spare = [SYMBOLS[tile.role], *"$%&*+@123456789abdeijklmnopqrtuvwyzABDEIJKLMNOPQRTUVWYZ"]
     for symbol in spare:
-        if symbol not in plan.legend:
-            return symbol, replace(plan, tiles=plan.tiles | {symbol: tile})
+        if symbol not in spec.legend:
+            return symbol, replace(spec, tiles=spec.tiles | {symbol: tile})
     raise InputError("This level has no room for another kind of tile.")
 
 
-def painted(plan: Plan, row: int, column: int, tile: Tile) -> Plan:
-    symbol, plan = symbol_for(plan, tile)
-    line = plan.rows[row][:column] + symbol + plan.rows[row][column + 1 :]
-    return replace(plan, rows=(*plan.rows[:row], line, *plan.rows[row + 1 :]))
+def painted(spec: LevelSpec, row: int, column: int, tile: Tile) -> LevelSpec:
+    symbol, spec = symbol_for(spec, tile)
+    line = spec.rows[row][:column] + symbol + spec.rows[row][column + 1 :]
+    return replace(spec, rows=(*spec.rows[:row], line, *spec.rows[row + 1 :]))
 
 
-def _placed(plan: Plan, role: str, place: tuple[int, ...]) -> Plan:
-    """The plan with its one start, or its one goal, at `place`."""
-    height, width = len(plan.rows), len(plan.rows[0])
+def _placed(spec: LevelSpec, role: str, place: tuple[int, ...]) -> LevelSpec:
+    """The spec with its one start, or its one goal, at `place`."""
+    height, width = len(spec.rows), len(spec.rows[0])
     if len(place) != 2 or not (0 <= place[0] < height and 0 <= place[1] < width):
         raise SettingError(role, f"expected ROW,COLUMN from 0,0 to {height - 1},{width - 1}.")
-    under = plan.legend[plan.rows[place[0]][place[1]]].role
+    under = spec.legend[spec.rows[place[0]][place[1]]].role
     if under != role and under in ("wall", "start", "goal"):
         raise SettingError(role, f"{place[0]},{place[1]} is a {under}.")
     old = [
-        symbol for symbol, tile in plan.legend.items() if tile.role == role and symbol in "".join(plan.rows)
+        symbol for symbol, tile in spec.legend.items() if tile.role == role and symbol in "".join(spec.rows)
     ]
-    tile = plan.legend[old[0]] if old else Tile(role)
-    floor, plan = symbol_for(plan, Tile("floor"))
-    cleared = tuple(row.translate({ord(symbol): floor for symbol in old}) for row in plan.rows)
-    return painted(replace(plan, rows=cleared), place[0], place[1], tile)
+    tile = spec.legend[old[0]] if old else Tile(role)
+    floor, spec = symbol_for(spec, Tile("floor"))
+    cleared = tuple(row.translate({ord(symbol): floor for symbol in old}) for row in spec.rows)
+    return painted(replace(spec, rows=cleared), place[0], place[1], tile)
 
 
-def describe(plan: Plan, remarks: Sequence[str]) -> str:
+def describe(spec: LevelSpec, remarks: Sequence[str]) -> str:
     """One line on how a map with no header was read."""
-    rules = [f"{number(plan.step_reward)} a step"]
-    if plan.slip_chance:
-        rules.append(f"{'acceleration fails' if plan.kind == 'racetrack' else 'slip'} {plan.slip_chance:.2g}")
-    used = set("".join(plan.rows))
+    rules = [f"{number(spec.step_reward)} a step"]
+    if spec.slip_chance:
+        rules.append(f"{'acceleration fails' if spec.kind == 'racetrack' else 'slip'} {spec.slip_chance:.2g}")
+    used = set("".join(spec.rows))
     rules += [
-        f"{symbol} is a {tile.role} ({number(plan.reward_for(tile))})"
-        for symbol, tile in plan.legend.items()
-        if symbol in used and plan.reward_for(tile) != plan.step_reward
+        f"{symbol} is a {tile.role} ({number(spec.reward_for(tile))})"
+        for symbol, tile in spec.legend.items()
+        if symbol in used and spec.reward_for(tile) != spec.step_reward
     ]
     how = f" ({'; '.join(remarks)})" if remarks else ""
-    size = f"{len(plan.rows)}×{len(plan.rows[0])}"
-    return f"Read {plan.origin.file} as a {size} {plan.kind}{how}: {', '.join(rules)}."
+    size = f"{len(spec.rows)}×{len(spec.rows[0])}"
+    return f"Read {spec.origin.file} as a {size} {spec.kind}{how}: {', '.join(rules)}."

@@ -13,7 +13,7 @@ USUAL_SLIP = {"lake": 2 / 3, "racetrack": 0.1}
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a plan came from, so that messages can point at a line."""
+    """Where a spec came from, so that messages can point at a line."""
 
     file: str = "level"
     key_lines: dict[str, int] = field(default_factory=dict)  # by dotted key
@@ -32,7 +32,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LevelSpec:
     name: str
     kind: str = "grid"
     about: str = ""

@@ -1,7 +1,7 @@
 """The method in a few lines, and the line that a replay has reached."""
 
+from mcterm.learning.kernel_data import ORDINARY, WEIGHTED
 from mcterm.learning.settings import SAMPLE_AVERAGE, Settings
-from mcterm.learning.tables import ORDINARY, WEIGHTED
 from mcterm.live.replay import Replay
 
 PLAY, RETURN, VISIT, UPDATE, IMPROVE, OTHER = range(6)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mcterm.analysis.appraisal import Appraisal
+from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.route import greedy_route
+from mcterm.formats.export import COMPARISON, RUN, stamp
 from mcterm.learning.snapshot import Snapshot
-from mcterm.reports.board import shown_states
-from mcterm.reports.cell import TILE_COLOURS
-from mcterm.reports.chart import DEALER_LABELS, totals_of
-from mcterm.reports.export import COMPARISON, RUN, stamp
-from mcterm.reports.palette import CATEGORIES, PRINTED, Scale
-from mcterm.reports.views import Picture, arrows
+from mcterm.render.board import shown_states
+from mcterm.render.cell import TILE_COLOURS
+from mcterm.render.chart import DEALER_LABELS, totals_of
+from mcterm.render.palette import CATEGORIES, PRINTED, Scale
+from mcterm.render.views import Picture, arrows
 from mcterm.support.arrays import Floats
 from mcterm.support.errors import missing_extra
 from mcterm.support.text import fitted, number, tally
@@ -36,8 +36,8 @@ _MOST_LABELLED_COLUMNS, _MOST_ARROWED_COLUMNS = 16, 45
 _STYLE: Any = {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False, "svg.fonttype": "none"}
 
 
-def run_figure(appraisal: Appraisal, suffix: str) -> bytes:
-    snapshot = appraisal.snapshot
+def run_figure(evaluation: Evaluation, suffix: str) -> bytes:
+    snapshot = evaluation.snapshot
     level = snapshot.level
     with rc_context(_STYLE):
         if level.kind == "blackjack":
@@ -59,7 +59,7 @@ def run_figure(appraisal: Appraisal, suffix: str) -> bytes:
         else:
             figure = Figure(figsize=(8, 4), layout="constrained")
             axes = figure.subplot_mosaic("e")
-        _learning_curve(axes["e"], appraisal)
+        _learning_curve(axes["e"], evaluation)
         settings = snapshot.settings
         heading = f"{level.name}\n{settings.title}, {snapshot.episodes:,} episodes ({settings.brief})"
         figure.suptitle(heading, parse_math=False)
@@ -136,7 +136,7 @@ def _board(axes: Any, snapshot: Snapshot, view: str) -> None:
     assert level.board
     terrain = level.board.terrain
     standing = terrain.cells_with(*STANDING_ROLES)
-    rows = level.model.rows[shown_states(picture, np.flatnonzero(standing), {})]
+    rows = level.model.observations[shown_states(picture, np.flatnonzero(standing), {})]
     _heatmap(axes, picture, rows, standing.reshape(terrain.tiles.shape))
     fills = [
         to_rgba(TILE_COLOURS.get(t.role, PRINTED.wall), float(t.role not in STANDING_ROLES))
@@ -180,14 +180,14 @@ def _chart(axes: Any, snapshot: Snapshot, view: str, soft: bool) -> None:
     axes.set(aspect="auto", xlabel="dealer shows", ylabel="player's sum", title=title)
 
 
-def _learning_curve(axes: Any, appraisal: Appraisal) -> None:
-    history = appraisal.snapshot.history
+def _learning_curve(axes: Any, evaluation: Evaluation) -> None:
+    history = evaluation.snapshot.history
     episodes, returns = history.curve("earned", 200)
     axes.plot(episodes, returns, color=CATEGORIES[0], linewidth=1.2, label="mean return while learning")
-    seeing = " for an agent that can see" * appraisal.snapshot.level.has_fog
+    seeing = " for an agent that can see" * evaluation.snapshot.level.has_fog
     references = (
-        ("optimum" + seeing, appraisal.optimal, "--"),
-        ("this greedy policy", appraisal.greedy, ":"),
+        ("optimum" + seeing, evaluation.optimal, "--"),
+        ("this greedy policy", evaluation.greedy, ":"),
     )
     for (label, solution, dashes), colour in zip(references, CATEGORIES[1:], strict=False):
         if solution and np.isfinite(solution.value):

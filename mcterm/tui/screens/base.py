@@ -13,7 +13,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from mcterm.live.threads import in_background
-from mcterm.reports.palette import Line, Palette
+from mcterm.render.palette import Line, Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.text import printable, wrapped
 from mcterm.tui.layout import SMALLEST, Places
@@ -41,7 +41,7 @@ HELP_AND_QUIT = [key("question_mark", "help", "?", "Help", "help"), key("q", "ap
 ZOOM_KEYS = [key("z", "zoom(1)", "z", "Zoom in"), key("Z", "zoom(-1)", "Z", "Zoom out")]
 
 
-class Stage(Screen[None]):
+class BaseScreen(Screen[None]):
     ABOUT: ClassVar[str] = ""  # the top of its help
     AUTO_FOCUS = ""
     home: "McTermApp"  # unlike `app`, it can still be reached once the app has stopped
@@ -117,7 +117,7 @@ class Stage(Screen[None]):
         self.set_timer(until - time.monotonic() + 0.01, self.redraw)
         self.redraw()
 
-    def hush(self) -> None:
+    def clear_messages(self) -> None:
         self._messages = []
 
     def message(self) -> list[Line]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from mcterm.reports.palette import Line, Palette, blend, paint
+from mcterm.render.palette import Line, Palette, blend, paint
 from mcterm.support.arrays import Floats, Ints
 from mcterm.support.text import fitted, tally
 

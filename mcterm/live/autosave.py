@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mcterm.learning.agent import Agent
-from mcterm.learning.filing import Saved, keep_unsaved, save_new, save_over
+from mcterm.learning.autosave import Saved, keep_unsaved, save_new, save_over
 from mcterm.live.threads import in_background
 from mcterm.live.trainer import Trainer
 from mcterm.support.errors import McTermError
@@ -21,7 +21,7 @@ def _progress(agent: Agent) -> tuple[object, ...]:
     return agent.level, agent.episodes, len(agent.marks)
 
 
-class Keeper:
+class Autosaver:
     def __init__(self, trainer: Trainer) -> None:
         self._trainer = trainer
         self._saving: list[Future[Saved]] = []

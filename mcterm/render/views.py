@@ -1,4 +1,4 @@
-"""What each view shows of each row of Q: its colour, its number and its arrows."""
+"""What each view shows of each observation: its colour, its number and its arrows."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from mcterm.analysis.appraisal import aimed_values, value_errors
+from mcterm.analysis.evaluation import aimed_values, value_errors
 from mcterm.analysis.grade import mistake_costs
 from mcterm.analysis.solution import Solution
 from mcterm.learning.snapshot import Snapshot
-from mcterm.reports.palette import CATEGORIES, ERRORS, HEAT, VALUES, Line, Palette, Scale, chip, paint
+from mcterm.render.palette import CATEGORIES, ERRORS, HEAT, VALUES, Line, Palette, Scale, chip, paint
 from mcterm.support.arrays import Floats, Ints, members, to_masks
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.level import Level
@@ -38,7 +38,7 @@ def arrows(actions: tuple[str, ...], mask: int, room: int) -> str:
 
 
 class Cells(NamedTuple):
-    """One entry for each row asked about. NaN stands for nothing to show."""
+    """One entry for each observation asked about. NaN stands for nothing to show."""
 
     value: Floats
     shade: Ints
@@ -73,43 +73,47 @@ class Picture:
             return f"best at ε {self.exact.epsilon:.2g}" if self.exact.epsilon else "optimal"
         return self.view
 
-    def cells(self, rows: Ints) -> Cells:
+    def cells(self, observations: Ints) -> Cells:
         snapshot, exact, better = self.snapshot, self.exact, None
-        value = np.full(len(rows), np.nan)
+        value = np.full(len(observations), np.nan)
         q, mask, visits = (
-            np.full((len(rows), len(self.level.actions)), np.nan),
-            np.zeros(len(rows), np.int64),
+            np.full((len(observations), len(self.level.actions)), np.nan),
+            np.zeros(len(observations), np.int64),
             None,
         )
         if snapshot and self.view not in ("optimal", "target"):
-            estimates = snapshot.estimates[rows]
+            estimates = snapshot.estimates[observations]
             visits = estimates["visits"].sum(axis=1)
             q = np.where(estimates["visits"] > 0, estimates["q"], np.nan)
-            mask = np.where(visits > 0, snapshot.policy[rows], 0)
-            value = np.where(visits > 0, snapshot.values(rows), np.nan)
+            mask = np.where(visits > 0, snapshot.policy[observations], 0)
+            value = np.where(visits > 0, snapshot.values(observations), np.nan)
         if not self.ready:
-            return Cells(value * np.nan, np.full(len(rows), -1), mask, q, visits, None, Scale(0, 0, VALUES))
+            return Cells(
+                value * np.nan, np.full(len(observations), -1), mask, q, visits, None, Scale(0, 0, VALUES)
+            )
         if exact and self.view in ("optimal", "target"):
             value = (
-                aimed_values(snapshot, exact, rows) if snapshot and self.view == "target" else exact.v[rows]
+                aimed_values(snapshot, exact, observations)
+                if snapshot and self.view == "target"
+                else exact.v[observations]
             )
-            q, mask = exact.q[rows], to_masks(exact.greedy[rows])
+            q, mask = exact.q[observations], to_masks(exact.greedy[observations])
         elif exact and snapshot and self.view == "error":
             with np.errstate(invalid="ignore"):
-                value = np.where(np.isnan(value), np.nan, value_errors(snapshot, exact, rows))
-                q = q - exact.q[rows]
+                value = np.where(np.isnan(value), np.nan, value_errors(snapshot, exact, observations))
+                q = q - exact.q[observations]
         elif exact and self.view == "mistakes":
             greedy = (
-                snapshot.greedy(rows)
+                snapshot.greedy(observations)
                 if snapshot
-                else self.graded.greedy[rows]
+                else self.graded.greedy[observations]
                 if self.graded
-                else exact.greedy[rows]
+                else exact.greedy[observations]
             )
-            value = mistake_costs(self.level, exact, rows, greedy, self.graded)
+            value = mistake_costs(self.level, exact, observations, greedy, self.graded)
             value = value if visits is None else np.where(visits > 0, value, np.nan)
             mask = np.where(np.isnan(value), 0, to_masks(greedy))
-            better, q = np.where(value > 0, to_masks(exact.greedy[rows]), 0), q * np.nan
+            better, q = np.where(value > 0, to_masks(exact.greedy[observations]), 0), q * np.nan
         shade, scale = self._shading(value, mask, visits)
         return Cells(value, shade, mask, q, visits, better, scale)
 

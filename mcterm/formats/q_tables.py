@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcterm.formats import q_sheets
 from mcterm.learning.policies import best_of
 from mcterm.learning.settings import parse
-from mcterm.reports import sheets
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Floats
 from mcterm.support.errors import InputError, SettingError, nearest
@@ -30,7 +30,7 @@ class QTable(NamedTuple):
     order: list[str]  # the actions, as the table's columns were read
     named: bool  # whether that order was given, as against assumed
     notes: list[str]
-    run: sheets.Run  # what mcterm's own export says of the run that it came from
+    run: q_sheets.Run  # what mcterm's own export says of the run that it came from
     greedy: Bools | None = None  # in such an export, the actions of the run's policy
 
 
@@ -58,11 +58,11 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
     text = "" if path.suffix.lower() == ".npy" else read_text(path, limits.TABLE_FILE_BYTES)
     try:
         if path.suffix.lower() == ".npy":
-            sheet = sheets.Sheet(_read_npy(path))
+            sheet = q_sheets.Sheet(_read_npy(path))
         elif path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{")):
             sheet = _read_json(text)
         else:
-            sheet = sheets.read_sheet(text, level)
+            sheet = q_sheets.read_sheet(text, level)
         if sheet.order is not None:
             own_order = _order(level, sheet.order)
             if order and order != own_order:
@@ -78,7 +78,7 @@ def read_q(level: Level, table: Any, actions: Any = None) -> QTable:
         raise InputError(f"{path}: {error.problem if isinstance(error, SettingError) else error}") from None
 
 
-def _checked(run: sheets.Run) -> sheets.Run:
+def _checked(run: q_sheets.Run) -> q_sheets.Run:
     if run.gamma is None:
         return run
     try:
@@ -95,7 +95,7 @@ def _order(level: Level, actions: Any) -> list[str]:
         if isinstance(actions, list | tuple)
         else [actions]
     )
-    order = [sheets.action_name(str(name)) for name in typed]
+    order = [q_sheets.action_name(str(name)) for name in typed]
     for name in order:
         if name not in level.actions:
             raise SettingError(
@@ -120,13 +120,13 @@ def _read_npy(path: Path) -> Any:
     return array
 
 
-def _read_json(text: str) -> sheets.Sheet:
+def _read_json(text: str) -> q_sheets.Sheet:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from None
     if not (isinstance(content, dict) and (key := next((k for k in ("q", "Q") if k in content), None))):
-        return sheets.Sheet(content)
+        return q_sheets.Sheet(content)
     states = content.get("states")
 
     def by_state(rows: Any) -> Any:
@@ -134,12 +134,12 @@ def _read_json(text: str) -> sheets.Sheet:
             return rows
         if len(states) != len(rows):
             raise InputError(f"it has {plural(len(states), 'state')} but {plural(len(rows), 'row')} of q.")
-        return sheets.Keyed(states, rows)
+        return q_sheets.Keyed(states, rows)
 
-    sheet = sheets.Sheet(by_state(content[key]), content.get("actions"))
+    sheet = q_sheets.Sheet(by_state(content[key]), content.get("actions"))
     if not isinstance(settings := content.get("settings"), dict):
         return sheet
-    run = sheets.Run(settings.get("gamma"), str(settings.get("policy") or ""))
+    run = q_sheets.Run(settings.get("gamma"), str(settings.get("policy") or ""))
     return sheet._replace(run=run, greedy=by_state(content.get("greedy")))
 
 
@@ -149,7 +149,7 @@ def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
     if isinstance(content, Mapping):
         content, names_actions = _keyed(level, content, columns)
         named = named or names_actions
-    if isinstance(content, sheets.Keyed):
+    if isinstance(content, q_sheets.Keyed):
         q, missing = _by_state(level, content)
         if missing:
             notes.append(f"{plural(missing, 'state')} not in the table: every action ties there.")
@@ -157,11 +157,11 @@ def _aligned(level: Level, content: Any, order: list[str] | None) -> QTable:
         q = _by_position(level, _numbers(content))
     q = q[:, [columns.index(name) for name in level.actions]]
     unusable = (np.isnan(q) & legal).any(axis=1)
-    if (broken := unusable & level.model.reachable_rows).any():
+    if (broken := unusable & level.model.reachable_observations).any():
         raise InputError(f"it has NaN, null or an empty cell at {level.state_name(int(broken.argmax()))}.")
     lowest = np.finfo(float).min  # a legal action at −∞ must still outrank an illegal one
     q = np.where(legal, np.nan_to_num(q, nan=0, neginf=lowest), -np.inf)
-    return QTable(q, columns, named, notes, sheets.Run())
+    return QTable(q, columns, named, notes, q_sheets.Run())
 
 
 def _numbers(content: Any) -> Floats:
@@ -193,7 +193,7 @@ def _by_position(level: Level, array: Floats) -> Floats:
     raise InputError(f"its shape is {array.shape}, and {level.name} needs {expected}.{hint}")
 
 
-def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> tuple[sheets.Keyed, bool]:
+def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> tuple[q_sheets.Keyed, bool]:
     """From {state: [values]}, {state: {action: value}} or {(state, action): value}.
 
     Also returns whether it gives its actions by name, so that their order cannot be mistaken.
@@ -202,7 +202,7 @@ def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> tupl
 
     @cache
     def column_of(action: str) -> int:
-        name = sheets.action_name(action)
+        name = q_sheets.action_name(action)
         if name not in columns and not (name.isdecimal() and len(name) < 3 and int(name) < len(columns)):
             raise InputError(f"{quoted(action)} is not an action here. {nearest(name, level.actions)}")
         if name not in columns:
@@ -225,7 +225,7 @@ def _keyed(level: Level, content: Mapping[Any, Any], columns: list[str]) -> tupl
             raise InputError(f"state {quoted(state)} is given twice.")
         for action, value in entries:
             row[column_of(str(action))] = value
-    return sheets.Keyed(list(table), list(table.values())), bool(named)
+    return q_sheets.Keyed(list(table), list(table.values())), bool(named)
 
 
 def _state(key: Any) -> Any:
@@ -241,7 +241,7 @@ def _state(key: Any) -> Any:
     return parts[0] if len(parts) == 1 else parts
 
 
-def _by_state(level: Level, table: sheets.Keyed) -> tuple[Floats, int]:
+def _by_state(level: Level, table: q_sheets.Keyed) -> tuple[Floats, int]:
     rows, actions = level.model.legal.shape
     values = _numbers(table.values)
     if values.ndim != 2 or values.shape[1] != actions:
@@ -265,7 +265,7 @@ def _by_state(level: Level, table: sheets.Keyed) -> tuple[Floats, int]:
         raise InputError(f"{level.state_name(int(given.argmax()))} is given twice.")
     q = np.zeros((rows, actions))
     q[found[found >= 0]] = values[found >= 0]
-    return q, int(((given == 0) & level.model.reachable_rows).sum())
+    return q, int(((given == 0) & level.model.reachable_observations).sum())
 
 
 def _is_hashable(state: Any) -> bool:

@@ -17,7 +17,7 @@ Ask = Callable[..., Any]  # a function of `exact`, by name, with all its argumen
 
 
 @dataclass(frozen=True, eq=False)
-class Appraisal:
+class Evaluation:
     """Any solution may be missing: not asked for, not ready, or, as `statement` then says, impossible."""
 
     snapshot: Snapshot
@@ -34,12 +34,14 @@ class Appraisal:
         """How far the estimate of the start's value is from its target."""
         assert self.target
         model = self.snapshot.level.model
-        return float(model.start_chance @ value_errors(self.snapshot, self.target, model.rows[model.starts]))
+        return float(
+            model.start_chance @ value_errors(self.snapshot, self.target, model.observations[model.starts])
+        )
 
     def squared_q_error(self) -> float:
         """The mean over every reachable state and legal action."""
         assert self.target
-        counted = self.snapshot.level.model.reachable_rows[:, None] & np.isfinite(self.target.q)
+        counted = self.snapshot.level.model.reachable_observations[:, None] & np.isfinite(self.target.q)
         return float(np.mean((self.snapshot.estimates["q"][counted] - self.target.q[counted]) ** 2))
 
     def visited_error(self) -> float:
@@ -55,13 +57,13 @@ class Appraisal:
         )
 
 
-def aimed_values(snapshot: Snapshot, target: Solution, rows: Ints) -> Floats:
+def aimed_values(snapshot: Snapshot, target: Solution, observations: Ints) -> Floats:
     """The exact figure of the same kind as `snapshot.values`."""
-    return target.v[rows] if snapshot.settings.policy else row_max(target.q[rows])
+    return target.v[observations] if snapshot.settings.policy else row_max(target.q[observations])
 
 
-def value_errors(snapshot: Snapshot, target: Solution, rows: Ints) -> Floats:
-    return snapshot.values(rows) - aimed_values(snapshot, target, rows)
+def value_errors(snapshot: Snapshot, target: Solution, observations: Ints) -> Floats:
+    return snapshot.values(observations) - aimed_values(snapshot, target, observations)
 
 
 def ask_here(model: Model) -> Ask:
@@ -73,16 +75,16 @@ def ask_here(model: Model) -> Ask:
     return ask
 
 
-class Appraiser:
+class Evaluator:
     """Remembers its last answer to each kind of question: most do not change between looks."""
 
     def __init__(self, ask: Ask) -> None:
         self._ask = ask
         self._answers: dict[str, tuple[list[Any], Any]] = {}
 
-    def stages(self, snapshot: Snapshot) -> Iterator[Appraisal]:
-        """Fuller and fuller appraisals, so that a slow solve does not hold back a quick one."""
-        yield self._with(Appraisal(snapshot), "optimal", "optimum", snapshot.settings.gamma)
+    def stages(self, snapshot: Snapshot) -> Iterator[Evaluation]:
+        """Fuller and fuller evaluations, so that a slow solve does not hold back a quick one."""
+        yield self._with(Evaluation(snapshot), "optimal", "optimum", snapshot.settings.gamma)
         yield (found := self.scores(snapshot))
         aimed = self.target(snapshot)
         found = replace(found, target=aimed.target, statement=found.statement or aimed.statement)
@@ -92,25 +94,25 @@ class Appraiser:
             found = self._with(found, "optimal_pit_chance", "pit_chance", optimal.greedy)
         yield found
 
-    def scores(self, snapshot: Snapshot) -> Appraisal:
+    def scores(self, snapshot: Snapshot) -> Evaluation:
         """The optimum and the greedy policy's values only."""
-        found = self._with(Appraisal(snapshot), "optimal", "optimum", snapshot.settings.gamma)
+        found = self._with(Evaluation(snapshot), "optimal", "optimum", snapshot.settings.gamma)
         return self._with(found, "greedy", "policy_values", snapshot.greedy(), snapshot.settings.gamma)
 
-    def target(self, snapshot: Snapshot) -> Appraisal:
+    def target(self, snapshot: Snapshot) -> Evaluation:
         """What Q converges to only."""
         settings, epsilon = snapshot.settings, snapshot.aimed_epsilon
         if snapshot.epsilon != settings.epsilon.end:
             epsilon = float(f"{epsilon:.2g}")  # a moving ε would otherwise never repeat a question
         question = ("policy_values", snapshot.greedy()) if settings.policy else ("optimum",)
         return self._with(
-            Appraisal(snapshot), "target", *question, settings.gamma, *[epsilon] * bool(epsilon)
+            Evaluation(snapshot), "target", *question, settings.gamma, *[epsilon] * bool(epsilon)
         )
 
-    def full(self, snapshot: Snapshot) -> Appraisal:
+    def full(self, snapshot: Snapshot) -> Evaluation:
         return list(self.stages(snapshot))[-1]
 
-    def _with_aim(self, found: Appraisal) -> Appraisal:
+    def _with_aim(self, found: Evaluation) -> Evaluation:
         optimal, target = found.optimal, found.target
         if not optimal or not target or found.snapshot.settings.policy:
             return found
@@ -118,7 +120,7 @@ class Appraiser:
             return replace(found, aim=optimal)
         return self._with(found, "aim", "policy_values", target.greedy, target.gamma)
 
-    def _with(self, found: Appraisal, field: str, name: str, *arguments: Any) -> Appraisal:
+    def _with(self, found: Evaluation, field: str, name: str, *arguments: Any) -> Evaluation:
         question = [name, *(part.tobytes() if hasattr(part, "shape") else part for part in arguments)]
         answers = [answer for asked, answer in self._answers.values() if asked == question]
         try:
@@ -132,11 +134,11 @@ class Appraiser:
         return replace(found, **{field: answer})
 
 
-def appraise(agent: Agent) -> Appraisal:
-    return Appraiser(ask_here(agent.level.model)).full(Snapshot.of(agent))
+def evaluate_run(agent: Agent) -> Evaluation:
+    return Evaluator(ask_here(agent.level.model)).full(Snapshot.of(agent))
 
 
-def summary(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
+def summary(agent: Agent, evaluation: Evaluation | None) -> dict[str, Any]:
     """A run as `train --json` gives it."""
     record = {
         "level": agent.level.name,
@@ -147,7 +149,7 @@ def summary(agent: Agent, appraisal: Appraisal | None) -> dict[str, Any]:
         "truncated": agent.truncated,
         "seconds": agent.seconds,
     }
-    if appraisal:
-        record["greedy_value"] = appraisal.greedy and appraisal.greedy.value
-        record["optimal_value"] = appraisal.optimal and appraisal.optimal.value
+    if evaluation:
+        record["greedy_value"] = evaluation.greedy and evaluation.greedy.value
+        record["optimal_value"] = evaluation.optimal and evaluation.optimal.value
     return record

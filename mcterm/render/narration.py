@@ -1,10 +1,10 @@
 """A replay's beat in words, with the arithmetic that the learner really did."""
 
 from mcterm.learning.episode import Episode
-from mcterm.learning.tables import ORDINARY, WEIGHTED
+from mcterm.learning.kernel_data import ORDINARY, WEIGHTED
 from mcterm.live.replay import Replay
-from mcterm.reports.palette import Line, Palette
-from mcterm.reports.views import GLYPHS, arrows
+from mcterm.render.palette import Line, Palette
+from mcterm.render.views import GLYPHS, arrows
 from mcterm.support.text import number, plural, signed
 from mcterm.worlds.cards import hand_of
 from mcterm.worlds.level import Level
@@ -45,7 +45,7 @@ def _joined(palette: Palette, parts: list[tuple[str, str]]) -> Line:
 def _move(replay: Replay) -> list[tuple[str, str]]:
     episode, t = replay.episode, replay.focus
     level, step = episode.level, episode.steps[t]
-    place = level.state_name(step["row"])
+    place = level.state_name(step["observation"])
     if not replay.moved:
         return [(f"Episode {episode.number:,} begins at {place}", "faint")]
     style = "explore" if episode.explored(t) else "text"

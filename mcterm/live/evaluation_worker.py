@@ -7,9 +7,9 @@ from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
 
-from mcterm.analysis.appraisal import Appraisal, Appraiser
-from mcterm.analysis.background import Cancelled, SolverProcess
 from mcterm.analysis.coach import Finding, findings
+from mcterm.analysis.evaluation import Evaluation, Evaluator
+from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.threads import in_background
 from mcterm.support import limits
@@ -31,13 +31,13 @@ def _question(snapshot: Snapshot) -> tuple[object, ...]:
     return snapshot.level, settings.gamma, settings.epsilon, settings.method
 
 
-class Examiner:
+class EvaluationWorker:
     def __init__(self, snapshot: Snapshot) -> None:
         self.solving = snapshot.level.model.state_count <= limits.EXACT_BY_DEFAULT_STATES
         self.points: list[Point] = []
         self.looks = 0  # rises whenever there is news
         self.stopped_at: int | None = None  # the episode at which the run was asked to end
-        self._found = Appraisal(snapshot)
+        self._found = Evaluation(snapshot)
         self._findings: list[Finding] = []
         self._offered = self._examined = snapshot
         self._solver = SolverProcess(snapshot.level.model)
@@ -67,12 +67,12 @@ class Examiner:
         self._wanted.set()
         self._solver.close()
 
-    def appraisal(self, snapshot: Snapshot) -> Appraisal:
+    def evaluation(self, snapshot: Snapshot) -> Evaluation:
         """The latest answers, less any that a change of settings has made wrong."""
         found = self._found
         then, now = _question(found.snapshot), _question(snapshot)
         if then[:2] != now[:2]:
-            return Appraisal(snapshot)
+            return Evaluation(snapshot)
         return replace(found, snapshot=snapshot, target=found.target if then == now else None)
 
     def finding(self, snapshot: Snapshot) -> Finding | None:
@@ -81,25 +81,27 @@ class Examiner:
         return found[0] if found and current and judged.episodes <= snapshot.episodes else None
 
     def _work(self) -> None:
-        appraiser = Appraiser(self._solver)
+        evaluator = Evaluator(self._solver)
         while self._wanted.wait() and not self._closed.is_set():
             self._wanted.clear()
             snapshot = self._offered.frozen()
             if snapshot.level is not self._examined.level:
                 self._solver.close()
                 self._solver = SolverProcess(snapshot.level.model)
-                appraiser = Appraiser(self._solver)
+                evaluator = Evaluator(self._solver)
             self._examined, self._busy_since = snapshot, (started := time.monotonic())
             with suppress(Cancelled):
-                self._examine(snapshot, appraiser)
+                self._examine(snapshot, evaluator)
             self._busy_since = None
             self._closed.wait(_REST_SECONDS + min(time.monotonic() - started, 0.5))
         self._solver.close()
 
-    def _examine(self, snapshot: Snapshot, appraiser: Appraiser) -> None:
-        found = replace(self.appraisal(snapshot), greedy=None)
-        for found in appraiser.stages(snapshot) if self.solving else ():
-            if not self.appraisal(snapshot).greedy:  # part of an answer is better than none, but not than all
+    def _examine(self, snapshot: Snapshot, evaluator: Evaluator) -> None:
+        found = replace(self.evaluation(snapshot), greedy=None)
+        for found in evaluator.stages(snapshot) if self.solving else ():
+            if not self.evaluation(
+                snapshot
+            ).greedy:  # part of an answer is better than none, but not than all
                 self._found, self._findings = found, []
                 self.looks += 1
         points = [point for point in self.points if point.episodes < snapshot.episodes]

@@ -9,10 +9,10 @@ import numpy as np
 from mcterm.analysis.exact import solve
 from mcterm.analysis.grade import Grade
 from mcterm.analysis.solution import Solution
+from mcterm.formats.q_tables import QTable, read_q
 from mcterm.learning.level_settings import level_gamma
 from mcterm.learning.policies import best_of
 from mcterm.learning.sources import load_level
-from mcterm.reports.qtable import QTable, read_q
 from mcterm.support.errors import NoExactAnswer
 from mcterm.support.text import number, quoted
 from mcterm.worlds.level import Level
@@ -59,7 +59,7 @@ def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[st
         if theirs.value > graded.value + 1e-9:
             order = ",".join(FROZEN_LAKE_ACTIONS)
             yield f"In FrozenLake's order it would score {number(theirs.value)}: try --actions {order}"
-    if (greedy[level.model.rows[graded.met]].sum(axis=1) > 1).any():
+    if (greedy[level.model.observations[graded.met]].sum(axis=1) > 1).any():
         earliness = len(read.order) - np.array([*map(read.order.index, level.actions)])
         first = number(solve(level, graded.gamma, policy=greedy * earliness).value)
         if first != number(graded.value):

@@ -6,9 +6,9 @@ from math import isnan
 import numpy as np
 from rich.segment import Segment
 
-from mcterm.reports.cell import Mark, Zoom
-from mcterm.reports.palette import BLACK, Line, Palette, Scale, blend, ink_on, paint
-from mcterm.reports.views import Picture, arrows
+from mcterm.render.cell import Mark, Zoom
+from mcterm.render.palette import BLACK, Line, Palette, Scale, blend, ink_on, paint
+from mcterm.render.views import Picture, arrows
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.blackjack import HARD_TOTALS, SEEN, SOFT_TOTALS
 from mcterm.worlds.board import DIRECTIONS
@@ -26,17 +26,17 @@ def chart_size(soft: bool, zoom: Zoom) -> tuple[int, int]:
     return MARGIN + 10 * zoom.width, 1 + len(totals_of(soft)) * zoom.height
 
 
-def row_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
-    """The row of Q under a place on the chart."""
+def observation_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
+    """The observation under a place on the chart."""
     width, height = chart_size(soft, zoom)
     if not (MARGIN <= x < width and 1 <= y < height):
         return None
     return SEEN.index((totals_of(soft)[(y - 1) // zoom.height], 1 + (x - MARGIN) // zoom.width, soft))
 
 
-def neighbour(row: int, way: str) -> int:
+def neighbour(observation: int, way: str) -> int:
     """The next cell in a direction, crossing between the hard chart and the soft one to its right."""
-    (total, dealer, soft), (down, right) = SEEN[row], DIRECTIONS[way]
+    (total, dealer, soft), (down, right) = SEEN[observation], DIRECTIONS[way]
     across = min(max(10 * soft + dealer - 1 + right, 0), 19)
     totals = totals_of(across >= 10)
     return SEEN.index((min(max(total - down, totals[-1]), totals[0]), across % 10 + 1, across // 10))
@@ -51,19 +51,23 @@ def side_by_side(hard: list[Line], soft: list[Line], palette: Palette) -> list[L
 def draw_charts(
     picture: Picture, zoom: Zoom, palette: Palette, marks: Mapping[int, Mark], selected: int | None = None
 ) -> tuple[list[Line], list[Line], Scale]:
-    """The hard chart and the soft one. `marks` and `selected` go by row of Q."""
+    """The hard chart and the soft one. `marks` and `selected` go by observation."""
     shown = picture.cells(np.arange(len(SEEN)))
     grounds = (*shown.scale.colours, palette.blank)
     width, masks, values, shades = zoom.width, shown.mask.tolist(), shown.value.tolist(), shown.shade.tolist()
     counts = shown.visits.tolist() if shown.visits is not None else [0] * len(SEEN)
 
-    def cell(row: int) -> list[Line]:
-        letter = arrows(("stick", "hit"), masks[row], 1) if masks[row] else "·"
-        value, mark, count = values[row], marks.get(row), tally(counts[row]) if counts[row] else ""
+    def cell(observation: int) -> list[Line]:
+        letter = arrows(("stick", "hit"), masks[observation], 1) if masks[observation] else "·"
+        value, mark, count = (
+            values[observation],
+            marks.get(observation),
+            tally(counts[observation]) if counts[observation] else "",
+        )
         amount = "" if isnan(value) or (picture.view == "mistakes" and not value) else fitted(value, 4)
-        lead = "▸" if row == selected else "≠" * bool(amount and picture.view == "mistakes")
-        ground = mark.colour if mark else BLACK if row == selected else grounds[shades[row]]
-        ink = blend(ink_on(ground), ground, 0.45 * (shades[row] < 0 and not mark))
+        lead = "▸" if observation == selected else "≠" * bool(amount and picture.view == "mistakes")
+        ground = mark.colour if mark else BLACK if observation == selected else grounds[shades[observation]]
+        ink = blend(ink_on(ground), ground, 0.45 * (shades[observation] < 0 and not mark))
         style, quiet = paint(ink, ground, letter == "S"), paint(blend(ink, ground, 0.35), ground)
         if width == 1:
             return [[Segment(mark.glyph if mark else lead or letter, style)]]
@@ -84,7 +88,7 @@ def draw_charts(
         lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
         for total in totals_of(soft):
             first = SEEN.index((total, 1, soft))
-            cells = [cell(row) for row in range(first, first + 10)]
+            cells = [cell(observation) for observation in range(first, first + 10)]
             for line in range(zoom.height):
                 lines.append(
                     [

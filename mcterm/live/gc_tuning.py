@@ -13,7 +13,7 @@ def tune_interpreter() -> None:
 
 
 @cache
-def spare_the_libraries() -> None:
+def freeze_library_objects() -> None:
     """Once numba is loaded: going through its objects would make every full collection a stutter."""
     gc.freeze()
 

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.analysis.appraisal import appraise
+from mcterm.analysis.evaluation import evaluate_run
 from mcterm.analysis.route import greedy_route
-from mcterm.reports.board import ZOOMS, Overlay, draw_board
-from mcterm.reports.cell import Mark, Zoom
-from mcterm.reports.curve import Series, draw_curve
-from mcterm.reports.palette import DARK, GOLD, VALUES, Scale, plain, width_of
-from mcterm.reports.views import VIEWS, Picture
+from mcterm.render.board import ZOOMS, Overlay, draw_board
+from mcterm.render.cell import Mark, Zoom
+from mcterm.render.curve import Series, draw_curve
+from mcterm.render.palette import DARK, GOLD, VALUES, Scale, plain, width_of
+from mcterm.render.views import VIEWS, Picture
 from mcterm.support.arrays import to_masks
 from mcterm.support.text import fitted
 from tests.helpers import agent_on, level_of, run
@@ -24,7 +24,7 @@ AWKWARD = r"=1+1 a[/x]c <b> $x^$ \u001b[31m"
 
 @pytest.mark.parametrize("name", ["cliff", "fog", "windy", "track-bend"])
 def test_every_view_fills_its_box_exactly_at_every_zoom(name):
-    found = appraise(agent_on(name).train(300))
+    found = evaluate_run(agent_on(name).train(300))
     covers = ("all", "band", "arrow", "corner")
     overlay = Overlay(
         {cell: Mark("«", GOLD, covers[cell % 4], "G−12.5"[: cell % 7]) for cell in range(48)}, selected=6
@@ -40,7 +40,7 @@ def test_every_view_fills_its_box_exactly_at_every_zoom(name):
 def test_a_cell_shows_its_arrow_value_and_visits_and_unvisited_is_not_zero():
     agent = agent_on(level_of("S.G", "step = 0"), alpha="1/n")
     agent.learn([((0, 0), "right", 2.5)])
-    picture = Picture(agent.level, snapshot=appraise(agent).snapshot)
+    picture = Picture(agent.level, snapshot=evaluate_run(agent).snapshot)
     text = plain(draw_board(picture, Zoom(6, 3), DARK, Overlay())[0])
     assert [line[1:12].split() for line in text.split("\n")] == [["→", "·"], ["2.50"], ["1"]]
 
@@ -80,7 +80,7 @@ def test_a_large_number_never_shrinks_to_zero():
 
 
 def test_the_error_view_is_the_values_less_the_target():
-    found = appraise(agent_on("cliff", epsilon=0.3).train(3000))
+    found = evaluate_run(agent_on("cliff", epsilon=0.3).train(3000))
     values, target, error = (
         Picture(found.snapshot.level, view, found.snapshot, found.target).cells(np.arange(37)).value
         for view in ("values", "target", "error")

@@ -17,11 +17,13 @@ def _record(**fields: str) -> np.dtype[Any]:
 
 # `weight` is the divisor of the running average: N, or C under weighted importance sampling.
 ESTIMATE = _record(q="f8", visits="i8", weight="f8", variance="f8")
-STEP = _record(reward="f8", greedy="i8", row="u4", pair="u4", outcome="u4", action="u1", first="b1")
-OUTCOME = _record(next="i4", row="u4", reward="f8")
+STEP = _record(reward="f8", greedy="i8", observation="u4", pair="u4", outcome="u4", action="u1", first="b1")
+OUTCOME = _record(next="i4", observation="u4", reward="f8")
 SLOT = _record(keep_below="u4", alias="u4", state="u4")
 BIN = _record(earned="f8", steps="i8", truncated="i8", wins="i8", losses="i8")
-CLOCK = _record(luck="u8", start_luck="u8", episodes="i8", changed_at="i8", bin_shift="i8", stopped_in="i8")
+CLOCK = _record(
+    luck="u8", start_rng_state="u8", episodes="i8", changed_at="i8", bin_shift="i8", stopped_in="i8"
+)
 UPDATE = _record(
     target="f8",
     ratio="f8",
@@ -41,7 +43,7 @@ UPDATE = _record(
 NO_TRACE = np.zeros(0, UPDATE)
 
 
-class Draws(NamedTuple):
+class AliasTables(NamedTuple):
     """Alias tables, `width` slots each."""
 
     slots: Records
@@ -49,19 +51,19 @@ class Draws(NamedTuple):
 
 
 class World(NamedTuple):
-    rows: Ints
+    observations: Ints
     outcomes: Records
-    odds: Draws
+    odds: AliasTables
     same_odds: bool  # one alias table serves every state and action
-    starts: Draws
-    first_states: Draws  # where episodes begin: the starts, unless they are exploring
+    starts: AliasTables
+    first_states: AliasTables  # where episodes begin: the starts, unless they are exploring
 
 
-class Memory(NamedTuple):
+class LearnerState(NamedTuple):
     estimates: Records  # [pair]
-    legal: Ints  # [row]
-    best: Ints  # [row], the actions with the highest Q
-    policy: Ints  # [row], the actions that count as greedy: `best` itself, unless the policy is held fixed
+    legal: Ints  # [observation]
+    best: Ints  # [observation], the actions with the highest Q
+    policy: Ints  # [observation], the actions that count as greedy: `best` itself, unless the policy is held fixed
     seen_in: Ints  # [pair], the last episode that took it
     steps: Records  # the current episode
     bins: Records  # totals over runs of episodes
@@ -88,7 +90,7 @@ class Rule(NamedTuple):
 def pack(model: Model, exploring_starts: bool) -> World:
     outcomes = np.empty(model.next.size, OUTCOME)
     outcomes["next"] = model.next.ravel()
-    outcomes["row"] = model.rows.take(model.next.ravel(), mode="clip")
+    outcomes["observation"] = model.observations.take(model.next.ravel(), mode="clip")
     outcomes["reward"] = model.reward.ravel()
     same_odds = model.chance.strides[:2] == (0, 0)
     odds = alias_tables(model.chance[0, :1] if same_odds else model.chance.reshape(-1, model.chance.shape[2]))
@@ -96,16 +98,16 @@ def pack(model: Model, exploring_starts: bool) -> World:
     if exploring_starts:
         anywhere = np.flatnonzero(model.reachable)
         first_states = _start_table(anywhere, np.ones(len(anywhere)))
-    return World(model.rows.astype(np.uint32), outcomes, odds, same_odds, starts, first_states)
+    return World(model.observations.astype(np.uint32), outcomes, odds, same_odds, starts, first_states)
 
 
-def _start_table(states: Ints, chance: Floats) -> Draws:
+def _start_table(states: Ints, chance: Floats) -> AliasTables:
     table = alias_tables(chance[None])
     table.slots["state"] = states
     return table
 
 
-def alias_tables(chance: Floats) -> Draws:
+def alias_tables(chance: Floats) -> AliasTables:
     """One table for each row of chances: the fullest slot tops up the emptiest until all are level."""
     count, width = chance.shape
     height = chance * (width / chance.sum(axis=1, keepdims=True))
@@ -116,7 +118,7 @@ def alias_tables(chance: Floats) -> Draws:
         low, high = height.argmin(axis=1), height.argmax(axis=1)
         uneven = (height[every, low] < 1 - 1e-9) & (height[every, high] > 1)
         if not uneven.any():
-            return Draws(slots.ravel(), np.uint64(width))
+            return AliasTables(slots.ravel(), np.uint64(width))
         table, low, high = every[uneven], low[uneven], high[uneven]
         slots["keep_below"][table, low] = height[table, low].clip(0) * 2.0**32
         slots["alias"][table, low] = high

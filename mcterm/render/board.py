@@ -9,9 +9,9 @@ import numpy as np
 from rich.segment import Segment
 
 from mcterm.analysis.route import Route
-from mcterm.reports.cell import FOUR_WIDE, TILE_COLOURS, Face, Mark, Zoom, state_face, tile_face
-from mcterm.reports.palette import BLACK, GOLD, RED, WHITE, Line, Palette, Scale, blend, paint
-from mcterm.reports.views import GLYPHS, Cells, Picture, arrows
+from mcterm.render.cell import FOUR_WIDE, TILE_COLOURS, Face, Mark, Zoom, state_face, tile_face
+from mcterm.render.palette import BLACK, GOLD, RED, WHITE, Line, Palette, Scale, blend, paint
+from mcterm.render.views import GLYPHS, Cells, Picture, arrows
 from mcterm.support.arrays import Ints
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.board import STANDING_ROLES
@@ -109,7 +109,7 @@ def draw_board(
     tiles = terrain.tiles.ravel()[cells]
     standing = np.array([tile.role in STANDING_ROLES for tile in terrain.legend])[tiles]
     shown = picture.cells(
-        level.model.rows[shown_states(picture, cells[standing], overlay.states).astype(np.int64)]
+        level.model.observations[shown_states(picture, cells[standing], overlay.states).astype(np.int64)]
     )
     if not zoom.height:
         return _pixels(level, window, standing, shown, zoom, palette, overlay), shown.scale
@@ -135,7 +135,7 @@ def _tile_reward(level: Level, index: int) -> float:
     assert level.board
     tile = level.board.terrain.legend[index]
     if level.kind != "table":
-        return level.plan.reward_for(tile)
+        return level.spec.reward_for(tile)
     entering = (level.board.terrain.tiles.ravel()[level.model.where] == index) & level.model.possible
     paid = level.model.reward[entering & level.model.reachable[:, None, None]]
     return float(paid[0]) if len(paid) else 0.0

@@ -1,0 +1,1 @@
+"""Q tables, runs and comparisons as files, in and out."""

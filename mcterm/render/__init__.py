@@ -1,0 +1,1 @@
+"""Boards, charts, curves and figures: styled lines and images, with no Textual."""

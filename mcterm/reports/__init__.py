@@ -1,1 +1,0 @@
-"""Boards, charts, tables and figures, for a terminal or a file."""
