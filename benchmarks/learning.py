@@ -14,7 +14,7 @@ from mcterm.analysis.evaluation import evaluate_run
 from mcterm.support.processes import map_in_processes, usable_cores
 from mcterm.support.text import number
 from mcterm.worlds.bundled import BUNDLED
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,7 @@ from random import Random
 
 import mcterm
 from mcterm.worlds import mazes
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 
 _ODD_SIDES = range(5, 32, 2)
 

@@ -12,7 +12,7 @@ from benchmarks.timing import MCTERM, command_seconds, duration, seconds
 from mcterm.learning.methods import METHODS
 from mcterm.worlds import mazes
 from mcterm.worlds.bundled import BUNDLED
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 
 RACES = {
     "cliff": ("CliffWalking-v1", 400, 300_000),

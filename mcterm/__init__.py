@@ -7,8 +7,7 @@ if TYPE_CHECKING:
     from mcterm.analysis.compare import compare
     from mcterm.analysis.exact import evaluate, solve
     from mcterm.formats.grading import grade
-    from mcterm.learning.agent import Agent
-    from mcterm.learning.saves import load_agent
+    from mcterm.learning.agent import Agent, load_agent
     from mcterm.learning.sources import load_level, make_env
     from mcterm.support.errors import InputError, McTermError, NoExactAnswer
 
@@ -31,8 +30,7 @@ __all__ = [
 _HOMES = {
     "analysis.compare": ["compare"],
     "analysis.exact": ["evaluate", "solve"],
-    "learning.agent": ["Agent"],
-    "learning.saves": ["load_agent"],
+    "learning.agent": ["Agent", "load_agent"],
     "learning.sources": ["load_level", "make_env"],
     "formats.grading": ["grade"],
     "support.errors": ["InputError", "McTermError", "NoExactAnswer"],

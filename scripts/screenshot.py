@@ -18,14 +18,14 @@ BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
 async def screen_strips():
     """The cliff in the middle of a backward pass."""
-    screen = WatchScreen(mcterm.Agent(mcterm.load_level("cliff"), seed=1).train(30_000))
+    screen = WatchScreen(mcterm.Agent(mcterm.load_level("cliff"), seed=1).train(1_500_000))
     screen.session.pause()
     async with McTermApp(lambda: screen).run_test(size=(COLUMNS, LINES)) as pilot:
-        while not screen.session.trainer.ready:
+        while not screen.session.ready:
             await pilot.pause(0.1)
         screen.session.step()
         replay = screen.replay(0)
-        replay.seek(replay.turn + 8)
+        replay.seek(replay.outcome_beat + 8)
         screen.redraw()
         await pilot.pause(3)  # for the exact values
         return screen._compositor.render_strips()

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import mcterm
 from mcterm.cli.main import commands
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

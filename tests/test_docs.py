@@ -15,7 +15,7 @@ from mcterm.tui.screens.editor import EditorScreen
 from mcterm.tui.screens.picker import PickerScreen
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.screens.watch import WatchScreen
-from mcterm.worlds.header import RULES
+from mcterm.worlds.header import all_keys
 from tests.helpers import ROOT, run
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -73,7 +73,7 @@ def test_every_flag_header_key_and_python_name_is_described():
     for command in commands.commands.values():
         for flag in (flag for parameter in command.params for flag in parameter.opts if flag[0] == "-"):
             assert flag in manual or f"`{flag[2:].replace('-', '_')}`" in manual
-    assert [key for key in RULES if not re.search(rf"`\[?{key}\b", text_of("levels.md"))] == []
+    assert [key for key in all_keys() if not re.search(rf"`\[?{key}\b", text_of("levels.md"))] == []
     assert [name for name in mcterm.__all__ if f"`{name}" not in text_of("python.md")] == []
 
 

@@ -54,9 +54,8 @@ class Chain:
 
     def expected(self, amounts: Any) -> Floats:
         """Each node's mean, over one step, of something indexed [state, action, outcome]."""
-        return np.bincount(self._outcomes[0], self._chances * amounts[self._outcomes], self.size).astype(
-            float
-        )
+        weighted = self._chances * amounts[self._outcomes]
+        return np.bincount(self._outcomes[0], weighted, self.size).astype(float)
 
     @cached_property
     def _classes(self) -> Ints:

@@ -12,9 +12,8 @@ import numpy as np
 from mcterm.analysis import fixes
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.fixes import Fix
-from mcterm.learning.settings import SAMPLE_AVERAGE
+from mcterm.learning.methods import SAMPLE_AVERAGE
 from mcterm.learning.snapshot import Snapshot
-from mcterm.support import limits
 from mcterm.support.arrays import Ints
 from mcterm.support.text import number, plural
 
@@ -27,10 +26,14 @@ _SETTINGS_THAT_CAN_SPOIL_A_RUN = {"epsilon", "alpha", "max_steps"}
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str
+    topic: str
     message: str
     fix: Fix | None = None
     is_complaint: bool = True  # as against news
+
+    @property
+    def is_about_a_loop(self) -> bool:
+        return self.topic == "loop"
 
 
 Check = Callable[[Evaluation], Finding | None]
@@ -119,27 +122,21 @@ def _cut_off(evaluation: Evaluation) -> Finding | None:
         return None
     message = f"{recent.truncated:.0%} of episodes are cut off at {cap:,} steps."
     aim = evaluation.target if snapshot.settings.policy else evaluation.aim
-    never_ends = len(aim.loop) > 0 if aim else recent.earned > 0
+    never_ends = len(aim.loop) > 0 if aim else recent.episode_return > 0
     if never_ends:
         return None  # so it is meant to be cut off
     return Finding("cut-off", message, fixes.longer_cap(snapshot) or fixes.wider_search(snapshot))
 
 
 def _pit(evaluation: Evaluation) -> Finding | None:
-    snapshot, spec = evaluation.snapshot, evaluation.snapshot.level.spec
+    snapshot = evaluation.snapshot
     if evaluation.pit_chance < 0.9 or snapshot.settings.policy:
         return None
     if evaluation.optimal_pit_chance < 0.5:
         message = "It has learned to end in a pit: the goal seems too far."
         return Finding("pit", message, fixes.wider_search(snapshot))
-    ruin = min(spec.step_reward, -1) * max(100, len("".join(spec.rows)))
-    pit_rewards = [
-        spec.reward_for(t) for s, t in spec.legend.items() if t.role == "pit" and s in "".join(spec.rows)
-    ]
-    if spec.step_reward < 0 and spec.kind != "table" and max(pit_rewards) > ruin >= -limits.REWARD:
-        return Finding(
-            "pit", "It ends in a pit: dying costs less than walking.", Fix("costlier pits", {}, ruin)
-        )
+    if fix := fixes.costlier_pits(snapshot.level):
+        return Finding("pit", "It ends in a pit: dying costs less than walking.", fix)
     return None
 
 
@@ -215,7 +212,7 @@ def _short(evaluation: Evaluation) -> Finding | None:
         return Finding("short", f"{gap} Fog misleads it.", fixes.MONTE_CARLO)
     if snapshot.level.has_fog:
         return Finding("short", f"{gap} That target may take sight.", fixes.full_budget(snapshot))
-    if algorithm.reweights and snapshot.level.model.is_random and not fixes.full_budget(snapshot):
+    if algorithm.off_policy and snapshot.level.model.is_random:
         return Finding(
             "short", f"{gap} Off-policy control has to discard most steps.", fixes.exploring_starts(snapshot)
         )

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from mcterm.analysis import exact
-from mcterm.analysis.evaluation import Evaluator, ask_here, summary
+from mcterm.analysis.evaluation import Evaluator, summary
+from mcterm.analysis.exact import policy_values
+from mcterm.analysis.solver import LocalSolver
 from mcterm.learning.agent import Agent
 from mcterm.learning.policies import with_policy_named
 from mcterm.learning.resolution import differences
@@ -150,43 +151,39 @@ def _assemble(runner: "_Runner", variations: list[dict[str, Any]], results: list
 
 
 class _Runner:
+    """Trains one of `agents` afresh on a seed. Each worker process has a copy."""
+
     def __init__(self, agents: list[Agent], curve: str) -> None:
         self.agents, self.curve = agents, curve
-        self._evaluator: Evaluator | None = None
-
-    @property
-    def evaluator(self) -> Evaluator:
-        self._evaluator = self._evaluator or Evaluator(ask_here(self.agents[0].level.model))
-        return self._evaluator
+        self.evaluator = Evaluator(LocalSolver(agents[0].level.model))
 
     def points(self, agent: Agent) -> Ints:
         budget = agent.settings.episodes
-        spaced = (
-            np.geomspace(1, budget, _POINTS)
-            if self.curve.endswith("error")
-            else np.linspace(budget / _POINTS, budget, _POINTS)
-        )
+        if self.curve.endswith("error"):
+            spaced = np.geomspace(1, budget, _POINTS)
+        else:
+            spaced = np.linspace(budget / _POINTS, budget, _POINTS)
         return np.unique(spaced.round().clip(1)).astype(np.int64)
 
     def __call__(self, task: tuple[int, int]) -> tuple[dict[str, Any], list[float]]:
-        agent = self.agents[task[0]].fresh(seed=task[1])
+        """One run's summary, and its curve."""
+        index, seed = task
+        agent = self.agents[index].fresh(seed)
         budget, points = agent.settings.episodes, self.points(agent).tolist()
         last_quarter = budget * 3 // 4
-        earned, curve = {0: 0.0}, []
+        total_return, curve = {0: 0.0}, []
         for stop in sorted({*points, last_quarter} - {0}):
-            earned[stop] = agent.train(stop - agent.episodes).history.total("earned")
+            total_return[stop] = agent.train(stop - agent.episodes).history.total("episode_return")
             if stop in points and self.curve != "return":
-                curve.append(self._measure(Snapshot.of(agent)))
+                curve.append(self._measure(agent.snapshot()))
         if self.curve == "return":
-            curve = (np.diff([earned[stop] for stop in (0, *points)]) / np.diff([0, *points])).tolist()
-        record = summary(agent, self.evaluator.scores(Snapshot.of(agent)))
-        return record | {
-            "mean_return": (earned[budget] - earned[last_quarter]) / (budget - last_quarter)
-        }, curve
+            curve = (np.diff([total_return[stop] for stop in (0, *points)]) / np.diff([0, *points])).tolist()
+        mean_return = (total_return[budget] - total_return[last_quarter]) / (budget - last_quarter)
+        return summary(agent, self.evaluator.scores(agent.snapshot())) | {"mean_return": mean_return}, curve
 
     def _measure(self, snapshot: Snapshot) -> float:
         if self.curve == "value":
-            return exact.policy_values(snapshot.level.model, snapshot.greedy(), snapshot.settings.gamma).value
+            return policy_values(snapshot.level.model, snapshot.greedy(), snapshot.settings.gamma).value
         found = self.evaluator.target(snapshot)
         if not found.target or not np.isfinite(found.target.value):
             raise NoExactAnswer(

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVarTuple
 
 import numpy as np
 
 from mcterm.analysis.solution import Solution
+from mcterm.analysis.solver import LocalSolver, Solver
 from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
 from mcterm.support.arrays import Floats, Ints, row_max
 from mcterm.support.errors import EndlessReward, NoExactAnswer
-from mcterm.worlds.model import Event, Model
+from mcterm.worlds.model import Event
 
-Ask = Callable[..., Any]  # a function of `exact`, by name, with all its arguments but the model
+Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +51,9 @@ class Evaluation:
         estimates = self.snapshot.estimates
         counted = (estimates["visits"] > 0) & np.isfinite(self.target.q)
         errors = estimates["q"][counted] - self.target.q[counted]
-        return (
-            float(np.sqrt(np.average(errors**2, weights=estimates["visits"][counted])))
-            if len(errors)
-            else np.inf
-        )
+        if not len(errors):
+            return np.inf
+        return float(np.sqrt(np.average(errors**2, weights=estimates["visits"][counted])))
 
 
 def aimed_values(snapshot: Snapshot, target: Solution, observations: Ints) -> Floats:
@@ -66,51 +65,50 @@ def value_errors(snapshot: Snapshot, target: Solution, observations: Ints) -> Fl
     return snapshot.values(observations) - aimed_values(snapshot, target, observations)
 
 
-def ask_here(model: Model) -> Ask:
-    def ask(name: str, *arguments: Any) -> Any:
-        from mcterm.analysis import exact
-
-        return getattr(exact, name)(model, *arguments)
-
-    return ask
-
-
 class Evaluator:
-    """Remembers its last answer to each kind of question: most do not change between looks."""
+    """Remembers its last answer for each field of an evaluation: most do not change between looks."""
 
-    def __init__(self, ask: Ask) -> None:
-        self._ask = ask
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
         self._answers: dict[str, tuple[list[Any], Any]] = {}
 
     def stages(self, snapshot: Snapshot) -> Iterator[Evaluation]:
         """Fuller and fuller evaluations, so that a slow solve does not hold back a quick one."""
-        yield self._with(Evaluation(snapshot), "optimal", "optimum", snapshot.settings.gamma)
-        yield (found := self.scores(snapshot))
-        aimed = self.target(snapshot)
-        found = replace(found, target=aimed.target, statement=found.statement or aimed.statement)
-        found = self._with_aim(found)
-        if (optimal := found.optimal) and (snapshot.level.model.event == Event.PIT).any():
-            found = self._with(found, "pit_chance", "pit_chance", snapshot.greedy())
-            found = self._with(found, "optimal_pit_chance", "pit_chance", optimal.greedy)
+        found = self._with_optimal(Evaluation(snapshot))
         yield found
+        found = self._with_greedy(found)
+        yield found
+        yield self._with_pit_chances(self._with_aim(self._with_target(found)))
 
     def scores(self, snapshot: Snapshot) -> Evaluation:
         """The optimum and the greedy policy's values only."""
-        found = self._with(Evaluation(snapshot), "optimal", "optimum", snapshot.settings.gamma)
-        return self._with(found, "greedy", "policy_values", snapshot.greedy(), snapshot.settings.gamma)
+        return self._with_greedy(self._with_optimal(Evaluation(snapshot)))
 
     def target(self, snapshot: Snapshot) -> Evaluation:
         """What Q converges to only."""
-        settings, epsilon = snapshot.settings, snapshot.aimed_epsilon
-        if snapshot.epsilon != settings.epsilon.end:
-            epsilon = float(f"{epsilon:.2g}")  # a moving ε would otherwise never repeat a question
-        question = ("policy_values", snapshot.greedy()) if settings.policy else ("optimum",)
-        return self._with(
-            Evaluation(snapshot), "target", *question, settings.gamma, *[epsilon] * bool(epsilon)
-        )
+        return self._with_target(Evaluation(snapshot))
 
     def full(self, snapshot: Snapshot) -> Evaluation:
         return list(self.stages(snapshot))[-1]
+
+    def _with_optimal(self, found: Evaluation) -> Evaluation:
+        return self._with(found, "optimal", self._solver.optimum, found.snapshot.settings.gamma, 0.0)
+
+    def _with_greedy(self, found: Evaluation) -> Evaluation:
+        snapshot = found.snapshot
+        return self._with(
+            found, "greedy", self._solver.policy_values, snapshot.greedy(), snapshot.settings.gamma, 0.0
+        )
+
+    def _with_target(self, found: Evaluation) -> Evaluation:
+        snapshot, settings, epsilon = found.snapshot, found.snapshot.settings, found.snapshot.aimed_epsilon
+        if snapshot.epsilon != settings.epsilon.end:
+            epsilon = float(f"{epsilon:.2g}")  # a moving ε would otherwise never repeat a question
+        if settings.policy:
+            return self._with(
+                found, "target", self._solver.policy_values, snapshot.greedy(), settings.gamma, epsilon
+            )
+        return self._with(found, "target", self._solver.optimum, settings.gamma, epsilon)
 
     def _with_aim(self, found: Evaluation) -> Evaluation:
         optimal, target = found.optimal, found.target
@@ -118,24 +116,39 @@ class Evaluator:
             return found
         if not target.epsilon or found.snapshot.level.has_fog:  # in fog, no table of Q holds the best policy
             return replace(found, aim=optimal)
-        return self._with(found, "aim", "policy_values", target.greedy, target.gamma)
+        return self._with(found, "aim", self._solver.policy_values, target.greedy, target.gamma, 0.0)
 
-    def _with(self, found: Evaluation, field: str, name: str, *arguments: Any) -> Evaluation:
-        question = [name, *(part.tobytes() if hasattr(part, "shape") else part for part in arguments)]
-        answers = [answer for asked, answer in self._answers.values() if asked == question]
+    def _with_pit_chances(self, found: Evaluation) -> Evaluation:
+        optimal = found.optimal
+        if not optimal or not (found.snapshot.level.model.event == Event.PIT).any():
+            return found
+        found = self._with(found, "pit_chance", self._solver.pit_chance, found.snapshot.greedy())
+        return self._with(found, "optimal_pit_chance", self._solver.pit_chance, optimal.greedy)
+
+    def _with(
+        self, found: Evaluation, field: str, ask: Callable[[*Arguments], object], *arguments: *Arguments
+    ) -> Evaluation:
+        """`found` with one more field, or else with a statement of why that has no value."""
+        question = [ask, *map(_comparable, arguments)]
+        remembered = [answer for asked, answer in self._answers.values() if asked == question]
         try:
-            answer = answers[0] if answers else self._ask(name, *arguments)
+            answer = remembered[0] if remembered else ask(*arguments)
         except NoExactAnswer as refusal:
             answer = refusal
         self._answers[field] = question, answer
         if isinstance(answer, NoExactAnswer):
             endless = found.endless_reward or isinstance(answer, EndlessReward)
             return replace(found, statement=found.statement or str(answer), endless_reward=endless)
-        return replace(found, **{field: answer})
+        changes: dict[str, Any] = {field: answer}
+        return replace(found, **changes)
+
+
+def _comparable(argument: object) -> object:
+    return argument.tobytes() if isinstance(argument, np.ndarray) else argument
 
 
 def evaluate_run(agent: Agent) -> Evaluation:
-    return Evaluator(ask_here(agent.level.model)).full(Snapshot.of(agent))
+    return Evaluator(LocalSolver(agent.level.model)).full(agent.snapshot())
 
 
 def summary(agent: Agent, evaluation: Evaluation | None) -> dict[str, Any]:
@@ -150,6 +163,6 @@ def summary(agent: Agent, evaluation: Evaluation | None) -> dict[str, Any]:
         "seconds": agent.seconds,
     }
     if evaluation:
-        record["greedy_value"] = evaluation.greedy and evaluation.greedy.value
-        record["optimal_value"] = evaluation.optimal and evaluation.optimal.value
+        record["greedy_value"] = evaluation.greedy.value if evaluation.greedy else None
+        record["optimal_value"] = evaluation.optimal.value if evaluation.optimal else None
     return record

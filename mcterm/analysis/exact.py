@@ -9,9 +9,9 @@ from mcterm.analysis.optimal import best_policy
 from mcterm.analysis.solution import Solution
 from mcterm.learning.agent import Agent
 from mcterm.learning.level_settings import level_gamma
-from mcterm.learning.policies import best_of, epsilon_greedy, fixed_policy
+from mcterm.learning.policies import epsilon_greedy, fixed_policy
 from mcterm.learning.settings import parse
-from mcterm.support.arrays import Bools, Floats
+from mcterm.support.arrays import Bools, Floats, best_of
 from mcterm.support.errors import InputError, NoExactAnswer, SettingError
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event, Model
@@ -75,11 +75,11 @@ def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
             np.column_stack([_by_observation(model, weights, part) for part in q.T]),
             _by_observation(model, weights, v),
         )
-    return Solution(value, seen_q, seen_v, greedy, gamma, epsilon, q, v, chain.met[:-1], chain.looping[:-1])
+    return Solution(value, seen_q, seen_v, greedy, gamma, epsilon, q, chain.met[:-1], chain.looping[:-1])
 
 
 def _observation_weights(model: Model, visits: Floats) -> Floats:
-    """Each true state's share of its observation: by expected visits, or evenly if the observation has none."""
+    """Each state's share of its observation: by expected visits, or evenly if it is never seen."""
     weights = np.where(np.bincount(model.observations, visits)[model.observations] > 0, visits, 1.0)
     shares: Floats = weights / np.bincount(model.observations, weights)[model.observations]
     return shares

@@ -3,15 +3,19 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from mcterm.learning.agent import Agent
 from mcterm.learning.defaults import ALPHA, default_settings
-from mcterm.learning.settings import SAMPLE_AVERAGE, shown
+from mcterm.learning.methods import SAMPLE_AVERAGE
+from mcterm.learning.settings import shown
 from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.transfer import carried_over
 from mcterm.support import limits
 from mcterm.support.text import number
 from mcterm.worlds.board import Tile
-from mcterm.worlds.loading import build
+from mcterm.worlds.level import Level
+from mcterm.worlds.level_file import build
 
 _CAP_FOR_EACH_STEP_OF_THE_ROUTE = 3
 
@@ -61,8 +65,11 @@ def longer_cap(snapshot: Snapshot) -> Fix | None:
 
 def full_budget(snapshot: Snapshot) -> Fix | None:
     """For a run whose budget was set well below the usual one, and is spent."""
+    settings = snapshot.settings
+    if settings.off_policy and not settings.policy and snapshot.level.model.is_random:
+        return None  # more of its episodes are as likely to lead it astray
     usual = default_settings(snapshot.level)["episodes"]
-    if snapshot.settings.episodes <= snapshot.episodes < usual / 2:
+    if settings.episodes <= snapshot.episodes < usual / 2:
         return _episodes(usual)
     return None
 
@@ -86,6 +93,16 @@ def exploring_starts(snapshot: Snapshot) -> Fix | None:
     if settings.alpha == SAMPLE_AVERAGE:
         changes["alpha"] = default_settings(snapshot.level)["alpha"]
     return Fix("exploring starts", changes)
+
+
+def costlier_pits(level: Level) -> Fix | None:
+    """Worse than walking over every cell, for a map of the user's own on which steps cost."""
+    if not level.has_map or not level.board or level.rule("step") >= 0:
+        return None
+    terrain = level.board.terrain
+    ruin = min(level.rule("step"), -1) * max(100, terrain.tiles.size)
+    cheapest = max(map(level.board.reward_at, np.flatnonzero(terrain.cells_with("pit")).tolist()))
+    return Fix("costlier pits", pit_reward=ruin) if cheapest > ruin >= -limits.REWARD else None
 
 
 def wider_search(snapshot: Snapshot) -> Fix:

@@ -39,7 +39,8 @@ def best_policy(model: Model, gamma: float, epsilon: float) -> tuple[Bools, Chai
         v = chain.sums[0]
         if not (v[model.reachable] < np.inf).all():
             raise EndlessReward(FOR_EVER)
-        if (idle := free.any(axis=1) & (v < -noise)).any() and not epsilon:
+        idle = free.any(axis=1) & (v < -noise)
+        if idle.any() and not epsilon:
             choice[idle] = free[idle].argmax(axis=1)  # a loop that costs nothing beats a way out that costs
             continue
         stalled = not (v > earlier + 1e3 * noise).any()
@@ -126,9 +127,10 @@ def _keeping_within(model: Model, inside: Bools) -> Bools:
 def _free_loops(model: Model, reward: Floats, epsilon: float) -> Bools:
     """Actions by which an agent can go on at no cost, for ever or until it ends."""
     free: Bools = model.legal[model.observations] & (reward == 0) & (not epsilon)
-    while free.any() and not np.array_equal(
-        free, smaller := free & _keeping_within(model, free.sum(axis=1) > 0)
-    ):
+    while free.any():
+        smaller = free & _keeping_within(model, np.asarray(free.any(axis=1)))
+        if np.array_equal(free, smaller):
+            break
         free = smaller
     return free
 
@@ -157,7 +159,9 @@ def _arriving_policy(model: Model, free: Bools, surely: bool) -> tuple[Ints, Int
     far = count + 2
     distance = np.select([to_goal != UNREACHED, to_end != UNREACHED], [to_goal, far + to_end], 3 * far)
     landed = np.where(arriving, -1, np.append(distance, far - 1)[model.next])
-    progress = weighted_sum(model.chance * outcomes, (landed < distance[:-1, None, None]).astype(float))
+    progress = weighted_sum(
+        np.where(outcomes, model.chance, 0.0), (landed < distance[:-1, None, None]).astype(float)
+    )
     score = np.where(model.legal[model.observations], progress, -1)
     choice = np.where(resting & (to_goal[:-1] == UNREACHED), free.argmax(axis=1), score.argmax(axis=1))
     return choice, np.argsort(distance[:-1], kind="stable")

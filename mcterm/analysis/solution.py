@@ -19,7 +19,6 @@ class Solution:
     gamma: float
     epsilon: float
     state_q: Floats  # by true state, where fog or a natural hides some behind one observation
-    state_v: Floats
     met: Bools  # true states that the policy can pass through
     looping: Bools  # true states that it never gets away from
 

@@ -5,20 +5,27 @@ import pickle  # only between this process and its own child
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, TypeVar, TypeVarTuple, cast
 
+from mcterm.analysis.solution import Solution
+from mcterm.analysis.solver import LocalSolver
+from mcterm.support.arrays import Bools
 from mcterm.support.errors import NoExactAnswer
 from mcterm.worlds.model import Model
 
+Arguments = TypeVarTuple("Arguments")
+Answer = TypeVar("Answer")
+
 
 class Cancelled(Exception):
-    pass
+    """The answer is no longer wanted."""
 
 
 class SolverProcess:
-    """Call it as an `evaluation.Ask` from one thread, and cancel it from any."""
+    """A `Solver`. Ask it from one thread, and cancel it from any."""
 
     def __init__(self, model: Model) -> None:
         self._model = replace(model)  # without the caches, which other threads add to while it is being sent
@@ -26,7 +33,17 @@ class SolverProcess:
         self._cancels, self._closed = 0, False
         self._lock = threading.Lock()
 
-    def __call__(self, name: str, *arguments: Any) -> Any:
+    def optimum(self, gamma: float, epsilon: float) -> Solution:
+        return self._ask(LocalSolver.optimum, gamma, epsilon)
+
+    def policy_values(self, greedy: Bools, gamma: float, epsilon: float) -> Solution:
+        return self._ask(LocalSolver.policy_values, greedy, gamma, epsilon)
+
+    def pit_chance(self, greedy: Bools) -> float:
+        return self._ask(LocalSolver.pit_chance, greedy)
+
+    def _ask(self, method: Callable[[LocalSolver, *Arguments], Answer], *arguments: *Arguments) -> Answer:
+        """Have the child call that method of its own solver."""
         cancels = self._cancels
         try:
             with self._lock:
@@ -37,7 +54,7 @@ class SolverProcess:
             assert child.stdin and child.stdout
             if is_new:
                 _send(self._model, child.stdin)
-            _send((name, arguments), child.stdin)
+            _send((method, arguments), child.stdin)
             answer = pickle.load(child.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             if self._cancels != cancels:
@@ -46,7 +63,7 @@ class SolverProcess:
             raise NoExactAnswer("The exact solver stopped, perhaps for lack of memory.") from None
         if isinstance(answer, NoExactAnswer):
             raise answer
-        return answer
+        return cast(Answer, answer)
 
     def cancel(self) -> None:
         """End any solve in progress. The next question starts a new process."""
@@ -88,15 +105,13 @@ def _send(message: Any, pipe: IO[bytes]) -> None:
 
 
 def _serve() -> None:
-    from mcterm.analysis.evaluation import ask_here
-
     if hasattr(os, "nice"):
         os.nice(10)  # learning and drawing come first
-    ask = ask_here(pickle.load(sys.stdin.buffer))
+    solver = LocalSolver(pickle.load(sys.stdin.buffer))
     while True:  # until the parent's end of the pipe closes
-        name, arguments = pickle.load(sys.stdin.buffer)
+        method, arguments = pickle.load(sys.stdin.buffer)
         try:
-            _send(ask(name, *arguments), sys.stdout.buffer)
+            _send(method(solver, *arguments), sys.stdout.buffer)
         except NoExactAnswer as refusal:
             _send(refusal, sys.stdout.buffer)
 

@@ -38,16 +38,20 @@ def solve(level: str, gamma: Any, epsilon: Any, policy: str | None, as_json: boo
             }
         )
         return
+    from mcterm.render.picture import Picture
     from mcterm.render.printout import optimum_name, print_facts, print_picture, value_text
-    from mcterm.render.views import Picture
+    from mcterm.render.views import VIEWS
     from mcterm.support.text import printable
 
     exploring = f" at ε {solution.epsilon:g}" if solution.epsilon else ""
-    subject = printable(policy) if policy else "best ε-greedy" if exploring else optimum_name(loaded)
+    subject = "best ε-greedy" if exploring else optimum_name(loaded)
+    if policy:
+        subject = printable(policy)
     facts = [(subject + exploring, value_text(solution))]
     if exploring and not policy:
         facts.append((optimum_name(loaded), value_text(exact.solve(loaded, gamma))))
-    print_picture(console(), Picture(loaded, "target" if policy or exploring else "optimal", exact=solution))
+    view = VIEWS["target" if policy or exploring else "optimal"]
+    print_picture(console(), Picture(loaded, exact=solution, view=view))
     print_facts(console(), f"{loaded.name} · γ {solution.gamma:g}", facts)
 
 

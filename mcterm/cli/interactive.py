@@ -47,7 +47,7 @@ def pick() -> None:
 @options.map_flags
 def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: Any) -> None:
     """Watch it learn."""
-    from mcterm.learning.sources import open_runs, require_board
+    from mcterm.learning.sources import open_runs, require_drawing
 
     varied = options.parse_vary(vary, given)
     if any(len(values) != 2 for values in varied.values()):
@@ -57,7 +57,7 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
     variations = [{name: values[side] for name, values in varied.items()} for side in range(2)]
     agents, episodes = open_runs(source, given, variations if varied else [{}])
     agent = agents[0]
-    require_board(agent.level)
+    require_drawing(agent.level)
     _need_terminal(f"mcterm train {shell_word(source)}")
     if varied:
         from mcterm.tui.screens.duel import DuelScreen
@@ -81,10 +81,10 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
 @options.map_flags
 def versus(source: str, difficulty: str | None, rounds: int | None, **given: Any) -> None:
     """Play against the learned policy."""
-    from mcterm.learning.sources import is_save, open_run, require_board
+    from mcterm.learning.sources import is_save, open_run, require_drawing
 
     agent, _ = open_run(source, given)
-    require_board(agent.level)
+    require_drawing(agent.level)
     if difficulty and is_save(source):
         raise SettingError(
             "difficulty", "a save is played as it stands. Give a level to choose a difficulty."

@@ -7,13 +7,12 @@ import click
 from mcterm.cli import options
 from mcterm.cli.output import check_target, console, note, print_json, progress_bar
 from mcterm.support import limits
+from mcterm.support.errors import SettingError, nearest
 from mcterm.support.files import as_path, write_bytes
 
 if TYPE_CHECKING:
     from mcterm.analysis.evaluation import Evaluation
     from mcterm.learning.agent import Agent
-
-_VIEWS = ("values", "policy", "visits", "error", "mistakes")
 
 
 def _evaluation(agent: "Agent", exact: bool) -> "Evaluation | None":
@@ -29,9 +28,8 @@ def _evaluation(agent: "Agent", exact: bool) -> "Evaluation | None":
 
 def _or_bare(evaluation: "Evaluation | None", agent: "Agent") -> "Evaluation":
     from mcterm.analysis.evaluation import Evaluation
-    from mcterm.learning.snapshot import Snapshot
 
-    return evaluation or Evaluation(Snapshot.of(agent))
+    return evaluation or Evaluation(agent.snapshot())
 
 
 def _note_findings(evaluation: "Evaluation") -> None:
@@ -71,7 +69,7 @@ def train(
     from mcterm.render.printout import print_run
 
     agent, episodes = open_run(source, given)
-    note(*opening_notes(agent))
+    note(*opening_notes(agent.snapshot()))
     target = as_path(save) if save is not None else None
     if target:
         prepare_save(target, agent, force)
@@ -91,24 +89,31 @@ def train(
 
 @click.command()
 @click.argument("save")
-@click.option("--view", type=click.Choice(_VIEWS), default="values", help="What the colours show.")
+@click.option(
+    "--view",
+    default="values",
+    metavar="NAME",
+    help="values, policy, visits, optimal, target, error or mistakes.",
+)
 @options.exact_flag
 @options.json_flag
 def show(save: str, view: str, exact: bool, as_json: bool) -> None:
     """Print a save's policy, values and exact score."""
     from mcterm.formats.export import run_record
-    from mcterm.learning.saves import load_agent
+    from mcterm.learning.agent import load_agent
+    from mcterm.render.picture import Picture
     from mcterm.render.printout import print_picture, print_run
-    from mcterm.render.views import Picture
+    from mcterm.render.views import VIEWS
 
+    if view not in VIEWS:
+        raise SettingError("view", f"no such view. {nearest(view, VIEWS)}")
     agent = load_agent(save)
-    evaluation = _evaluation(agent, exact or view in _VIEWS[3:])
+    evaluation = _evaluation(agent, exact or VIEWS[view].needs_solver)
     if as_json:
         print_json(run_record(agent, evaluation))
         return
     found = _or_bare(evaluation, agent)
-    against = {"error": found.target, "mistakes": found.optimal}.get(view)
-    print_picture(console(), Picture(agent.level, view, found.snapshot, against, found.greedy))
+    print_picture(console(), Picture.of(found, VIEWS[view]))
     print_run(console(), found)
 
 
@@ -120,7 +125,7 @@ def show(save: str, view: str, exact: bool, as_json: bool) -> None:
 def export(save: str, path: str, force: bool, exact: bool) -> None:
     """Write a save as .csv, .json, .png or .svg."""
     from mcterm.formats.export import RUN, is_export, q_csv, run_record, to_json
-    from mcterm.learning.saves import load_agent
+    from mcterm.learning.agent import load_agent
 
     agent, target = load_agent(save), as_path(path)
     check_target(target, force, lambda old: is_export(old, RUN, agent.level), ".csv", ".json", ".png", ".svg")

@@ -60,7 +60,9 @@ def q_csv(agent: Agent) -> bytes:
     The last columns say the same on every line. A comment above the header would trip most readers.
     """
     level, estimates = agent.level, agent.estimates.ravel()
-    states = [",".join(map(str, label)) for label in level.labels.tolist()] + [f"{FOG},{FOG}"] * level.has_fog
+    states = [",".join(map(str, label)) for label in level.labels.tolist()]
+    if level.has_fog:
+        states.append(f"{FOG},{FOG}")
     actions = [_csv([[_as_text(action)]]).strip() for action in level.actions]
     numbers = msgspec.json.encode(estimates["q"].tolist())[1:-1].decode().replace("null", "").split(",")
     columns = (
@@ -75,7 +77,7 @@ def q_csv(agent: Agent) -> bytes:
         f"{state},{action},{q},{visits},{greedy},{ending}"
         for (state, action), q, visits, greedy in zip(*columns, strict=True)
     ]
-    return (_csv([[*level.fields, *_Q_HEADS]]) + "".join(lines)).encode()
+    return (_csv([[*level.state_fields, *_Q_HEADS]]) + "".join(lines)).encode()
 
 
 def comparison_csv(comparison: "Comparison") -> bytes:

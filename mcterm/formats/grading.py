@@ -11,12 +11,11 @@ from mcterm.analysis.grade import Grade
 from mcterm.analysis.solution import Solution
 from mcterm.formats.q_tables import QTable, read_q
 from mcterm.learning.level_settings import level_gamma
-from mcterm.learning.policies import best_of
 from mcterm.learning.sources import load_level
+from mcterm.support.arrays import best_of
 from mcterm.support.errors import NoExactAnswer
 from mcterm.support.text import number, quoted
 from mcterm.worlds.level import Level
-from mcterm.worlds.table import FROZEN_LAKE_ACTIONS
 
 
 def grade(level: Any, table: Any, actions: Any = None, gamma: float | None = None) -> Grade:
@@ -52,15 +51,15 @@ def _notes_on_its_run(level: Level, read: QTable, gamma: float) -> Iterator[str]
 def _other_readings(level: Level, read: QTable, graded: Solution) -> Iterator[str]:
     """Why the table's own script may see another score."""
     greedy = graded.greedy
-    if not read.named and level.kind == "lake" and len(level.actions) == 4:
-        theirs = solve(
-            level, graded.gamma, policy=greedy[:, [*map(FROZEN_LAKE_ACTIONS.index, level.actions)]]
-        )
+    for source, order in level.other_action_orders.items():
+        if read.named or sorted(order) != sorted(level.actions):
+            continue
+        theirs = solve(level, graded.gamma, policy=greedy[:, [order.index(name) for name in level.actions]])
         if theirs.value > graded.value + 1e-9:
-            order = ",".join(FROZEN_LAKE_ACTIONS)
-            yield f"In FrozenLake's order it would score {number(theirs.value)}: try --actions {order}"
+            flag = "--actions " + ",".join(order)
+            yield f"In {source}'s order it would score {number(theirs.value)}: try {flag}"
     if (greedy[level.model.observations[graded.met]].sum(axis=1) > 1).any():
-        earliness = len(read.order) - np.array([*map(read.order.index, level.actions)])
-        first = number(solve(level, graded.gamma, policy=greedy * earliness).value)
+        earliness = len(read.order) - np.array([read.order.index(name) for name in level.actions])
+        first = number(solve(level, graded.gamma, policy=np.where(greedy, earliness, 0)).value)
         if first != number(graded.value):
             yield f"Ties are split evenly. Taking the first, as argmax does, would score {first}."

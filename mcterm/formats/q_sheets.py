@@ -1,16 +1,24 @@
 """Q tables in CSV, as scripts and spreadsheets write them."""
 
-import csv
 import re
 from collections import Counter
 from functools import lru_cache
 from itertools import product
-from math import nan
+from math import nan, prod
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from mcterm.support.errors import InputError
 from mcterm.support.text import plural, quoted
+from mcterm.support.text_tables import (
+    Line,
+    Row,
+    as_whole_number,
+    counts_from_zero,
+    filled_lines,
+    separator_of,
+    split_rows,
+)
 from mcterm.worlds.level import FOG, Level
 
 _ALIASES = {"stand": "stick", "north": "up", "east": "right", "south": "down", "west": "left"}
@@ -21,7 +29,7 @@ _INITIALS = (
     {"s": "stick", "h": "hit"},
 )
 _OTHER_HEADS = {"r": "row", "c": "column", "col": "column", "value": "q", "qvalue": "q"}
-Row = tuple[int, list[str]]
+_SPACED_DECIMAL_COMMAS = re.compile(r"\s*\S*[^\s,](\s+\S*[^\s,])+\s*")
 
 
 class Keyed(NamedTuple):
@@ -70,59 +78,48 @@ def _heads(cells: list[str], level: Level) -> list[str]:
 
 def read_sheet(text: str, level: Level) -> Sheet:
     rows = _rows(text)
-    first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
+    first = next((index for index, row in enumerate(rows) if _is_data(row.cells)), None)
     if first is None:
         raise InputError("there are no rows of numbers in it.")
-    above = [_heads(cells, level) for _, cells in rows[max(first - 2, 0) : first]]  # units may come between
-    heads = max(reversed(above), key=lambda names: len({*names} & {*level.actions, "action"}), default=[])
-    body = [row for row in rows[first:] if not first or row[1] != rows[first - 1][1]]  # a header may repeat
-    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+    above, body = rows[max(first - 2, 0) : first], rows[first:]  # units may come between header and body
+    if above:
+        body = [row for row in body if row.cells != above[-1].cells]  # a header may repeat
+    candidates = [_heads(row.cells, level) for row in reversed(above)]
+    heads = max(candidates, key=lambda names: len({*names} & {*level.actions, "action"}), default=[])
     if "action" in heads and "q" in heads:
         return _tidy_sheet(body, heads, level)
-    actions = len(level.actions)
+
+    width, actions = Counter(len(row.cells) for row in body).most_common(1)[0][0], len(level.actions)
     if set(level.actions) <= set(heads) and len(heads) >= width - 1:
         heads = [""] * (width - len(heads)) + heads  # R leaves the index column's name out
         order = [head for head in heads if head in level.actions]
         columns = [heads.index(name) for name in order]
         return Sheet(_wide(body, len(heads), _state_columns(heads, columns[0], level), columns, level), order)
-    if strange := [head for head in heads[-actions:] if head in level.actions and len(heads) >= actions]:
+    some_actions = [head for head in heads[-actions:] if head in level.actions]
+    if some_actions and len(heads) >= actions:
         raise InputError(
-            f"line {rows[first - 1][0]} names {strange[0]} but not all of {', '.join(level.actions)}."
+            f"line {above[-1].line} names {some_actions[0]} but not all of {', '.join(level.actions)}."
         )
-    numbering = [str(action) for action in range(actions)]
-    if body[0][1][-actions:] == numbering and _is_numbered_header(body, width, level):
+    if _is_numbered_header(body, width, level):
         body = body[1:]
-    if width - actions not in (0, 1, len(level.fields)):
-        return Sheet(_wide(body, width, [], list(range(width)), level))
-    keys, values = list(range(width - actions)), list(range(width - actions, width))
-    return Sheet(_wide(body, width, keys, values, level))
+    keys = width - actions if width - actions in (1, len(level.state_fields)) else 0
+    return Sheet(_wide(body, width, list(range(keys)), list(range(keys, width)), level))
 
 
 def _rows(text: str) -> list[Row]:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"\x1a')]
-    lines = [(number, line) for number, line in lines if not line.startswith(("#", "sep=")) or number == 1]
-    lines = [(number, line.lstrip("# ")) for number, line in lines]  # NumPy writes its header as a comment
-    sample = [re.sub(r'"[^"]*"', "x", line) for _, line in lines[-50:]]
-    separator = next(
-        (mark for mark in ";\t|," if 2 * sum(mark in line for line in sample) > len(sample)), None
-    )
-    if separator == "," and all(re.fullmatch(r"\s*\S*[^\s,](\s+\S*[^\s,])+\s*", line) for line in sample):
-        separator = None  # decimal commas between spaces
-    try:
-        split = (
-            csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True)
-            if separator
-            else (line.split() for _, line in lines)
-        )
-        table = [list(map(str.strip, cells)) for cells in split]
-        rows = list(zip([number for number, _ in lines], table, strict=True))
-    except (csv.Error, ValueError):
-        raise InputError("its quotation marks do not pair up.") from None
-    columns = range(max(map(len, table), default=0))
-    used = [column for column in columns if any(len(cells) > column and cells[column] for cells in table)]
+    """Without comments, and without columns that are empty throughout."""
+    # NumPy writes its header as a comment on the first line.
+    lines = [line for line in filled_lines(text) if line.number == 1 or not line.text.startswith("#")]
+    lines[:1] = [Line(line.number, line.text.lstrip("# ")) for line in lines[:1]]
+    separator = separator_of(lines)
+    if separator == "," and all(_SPACED_DECIMAL_COMMAS.fullmatch(line.text) for line in lines[-50:]):
+        separator = None
+    rows = split_rows(lines, separator)
+    columns = range(max((len(row.cells) for row in rows), default=0))
+    used = [column for column in columns if any(len(cells) > column and cells[column] for _, cells in rows)]
     if len(used) == len(columns):
         return rows
-    return [(number, [cells[column] for column in used if column < len(cells)]) for number, cells in rows]
+    return [Row(line, [cells[column] for column in used if column < len(cells)]) for line, cells in rows]
 
 
 def _number(cell: str) -> float:
@@ -142,19 +139,21 @@ def _is_data(cells: list[str]) -> bool:
 
 def _is_numbered_header(body: list[Row], width: int, level: Level) -> bool:
     """Whether a first row that reads 0, 1, 2, … is pandas's header and not a state's values."""
-    lead = body[0][1][: -len(level.actions)]
-    if lead:
+    first, actions = body[0].cells, len(level.actions)
+    if len(first) < actions or not counts_from_zero(first[-actions:]):
+        return False
+    if lead := first[:-actions]:
         return not any(character.isdigit() for character in "".join(lead))
-    return len(body[0][1]) < width or len(body) - 1 in (
-        level.number_count,
-        len(level.model.legal),
-        32 * 11 * 2,
-    )
+    return len(first) < width or _has_a_row_for_each_state(len(body) - 1, level)
+
+
+def _has_a_row_for_each_state(rows: int, level: Level) -> bool:
+    return any(rows == prod(shape) for shape in level.table_shapes)
 
 
 def _state_columns(heads: list[str], values_from: int, level: Level) -> list[int]:
     """Those with the level's own names for a state's parts, or else the ones before the values."""
-    for names in ([name.replace("_", "-") for name in level.fields], ["state"]):
+    for names in ([name.replace("_", "-") for name in level.state_fields], ["state"]):
         if set(names) <= set(heads):
             return [heads.index(name) for name in names]
     named = [column for column in range(values_from) if heads[column]]  # an index column has no name
@@ -175,22 +174,17 @@ def _values(row: Row, width: int, columns: list[int]) -> list[float]:
 
 
 def _key(cells: list[str], columns: list[int]) -> str:
-    key = " ".join([_whole(cells[column]) for column in columns])
+    key = " ".join([as_whole_number(cells[column]) for column in columns])
     return FOG if FOG in key.lower() else key
 
 
-@lru_cache(4096)
-def _whole(cell: str) -> str:
-    return re.sub(r"^(-?\d+)[.,]0*(e\+00)?$", r"\1", cell)
-
-
 def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], level: Level) -> Any:
+    """One line for each state. `keys` are the columns that name it, and `columns` hold its values."""
     values = [_values(row, width, columns) for row in body]
     states = [_key(cells, keys) for _, cells in body]
-    counts = (level.number_count, len(level.model.legal), 32 * 11 * 2)
     if not keys:
         return values
-    if len(keys) == 1 and len(body) in counts:
+    if len(keys) == 1 and _has_a_row_for_each_state(len(body), level):
         try:
             index = [_number(cells[keys[0]]) for _, cells in body]
         except ValueError:
@@ -205,7 +199,7 @@ def _wide(body: list[Row], width: int, keys: list[int], columns: list[int], leve
 def _tidy_sheet(body: list[Row], heads: list[str], level: Level) -> Sheet:
     """One line for each state and action, as `mcterm export` writes."""
     sheet = Sheet(_tidy(body, heads, "q", level))
-    first = dict(zip(heads, body[0][1], strict=True))
+    first = dict(zip(heads, body[0].cells, strict=True))
     gamma = _values(body[0], len(heads), [heads.index("gamma")])[0] if first.get("gamma") else None
     run = Run(gamma, first.get("predicts", ""))
     if run.predicts and "greedy" in heads:
@@ -217,15 +211,15 @@ def _tidy(body: list[Row], heads: list[str], column: str, level: Level) -> dict[
     """One column's numbers, by state and action."""
     action, q = heads.index("action"), [heads.index(column)]
     if not (keys := _state_columns(heads, min(action, heads.index("q")), level)):
-        raise InputError(f"it needs columns named {', '.join(level.fields)} to say each line's state.")
+        raise InputError(f"it needs columns named {', '.join(level.state_fields)} to say each line's state.")
     table: dict[str, dict[str, float]] = {}
     state_cells, last_state = itemgetter(*keys), None
     for row in body:
-        (value,), cells = _values(row, len(heads), q), row[1]
+        (value,), cells = _values(row, len(heads), q), row.cells
         if (named := state_cells(cells)) != last_state:  # a state's lines usually come together
             entries, last_state = table.setdefault(_key(cells, keys), {}), named
         if cells[action] in entries:
-            raise InputError(f"line {row[0]} repeats a state and action.")
+            raise InputError(f"line {row.line} repeats a state and action.")
         entries[cells[action]] = value
     for state, entries in table.items():
         if len(entries) < len(level.actions):

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mcterm.formats import q_sheets
-from mcterm.learning.policies import best_of
 from mcterm.learning.settings import parse
 from mcterm.support import limits
-from mcterm.support.arrays import Bools, Floats
+from mcterm.support.arrays import Bools, Floats, best_of
 from mcterm.support.errors import InputError, SettingError, nearest
 from mcterm.support.files import as_path, read_text
 from mcterm.support.text import plural, quoted
@@ -88,13 +87,9 @@ def _checked(run: q_sheets.Run) -> q_sheets.Run:
 
 
 def _order(level: Level, actions: Any) -> list[str]:
-    typed = (
-        actions.split(",")
-        if isinstance(actions, str)
-        else actions
-        if isinstance(actions, list | tuple)
-        else [actions]
-    )
+    if isinstance(actions, str):
+        actions = actions.split(",")
+    typed = actions if isinstance(actions, list | tuple) else [actions]
     order = [q_sheets.action_name(str(name)) for name in typed]
     for name in order:
         if name not in level.actions:
@@ -174,20 +169,9 @@ def _numbers(content: Any) -> Floats:
 
 
 def _by_position(level: Level, array: Floats) -> Floats:
-    rows, actions = level.model.legal.shape
-    shapes: list[tuple[int, ...]] = [(level.number_count, actions), (rows, actions)]
-    if level.kind == "blackjack":
-        shapes.insert(0, (32, 11, 2, 2))
-        array = array.reshape(shapes[0]) if array.shape == (32 * 11 * 2, 2) else array
-        if array.ndim == 4 and array.shape[1:] == (11, 2, 2) and len(array) >= 22:
-            return np.asarray(array[tuple(level.labels.T)])
-    elif level.board and level.kind != "racetrack":
-        shapes.append((*level.board.terrain.tiles.shape, actions))
-        array = array.reshape(shapes[0]) if array.shape == shapes[-1] else array
-    if array.shape == (rows, actions):
-        return array
-    if array.shape == (level.number_count, actions):
-        return array[level.numbers]
+    if (q := level.table_from(array)) is not None:
+        return q
+    shapes = [(*shape, len(level.actions)) for shape in level.table_shapes]
     hint = " Its rows and columns may be swapped." if array.shape[::-1] in shapes else ""
     expected = " or ".join(map(str, dict.fromkeys(shapes)))
     raise InputError(f"its shape is {array.shape}, and {level.name} needs {expected}.{hint}")
@@ -242,13 +226,14 @@ def _state(key: Any) -> Any:
 
 
 def _by_state(level: Level, table: q_sheets.Keyed) -> tuple[Floats, int]:
-    rows, actions = level.model.legal.shape
+    """Also returns how many states that matter it leaves out."""
+    count, actions = level.model.legal.shape
     values = _numbers(table.values)
     if values.ndim != 2 or values.shape[1] != actions:
         raise InputError(f"each state needs {actions} numbers, for {', '.join(level.actions)}.")
-    known: dict[Any, int] = {state: row for row, state in enumerate(level.states)}
-    if level.kind != "blackjack":
-        known |= dict(zip(level.numbers.tolist(), range(rows), strict=True))
+    known: dict[Any, int] = {state: observation for observation, state in enumerate(level.states)}
+    if len(level.gym_shape) == 1:
+        known |= {number: observation for observation, number in enumerate(level.gym_numbers.tolist())}
     places = []
     for key in table.states:
         state = _state(key)
@@ -260,10 +245,10 @@ def _by_state(level: Level, table: q_sheets.Keyed) -> tuple[Floats, int]:
             )
         places.append(known.get(state, -1))
     found = np.array(places)
-    given = np.bincount(found[found >= 0], minlength=rows)
+    given = np.bincount(found[found >= 0], minlength=count)
     if given.max() > 1:
         raise InputError(f"{level.state_name(int(given.argmax()))} is given twice.")
-    q = np.zeros((rows, actions))
+    q = np.zeros((count, actions))
     q[found[found >= 0]] = values[found >= 0]
     return q, int(((given == 0) & level.model.reachable_observations).sum())
 
@@ -274,11 +259,8 @@ def _is_hashable(state: Any) -> bool:
 
 def _is_terminal(level: Level, state: Any) -> bool:
     """Whether it is something that Gymnasium's tables have a row for, and ours do not."""
-    bounds: tuple[int, ...] = (32, 11, 2) if level.kind == "blackjack" else (level.number_count,)
     parts = state if isinstance(state, tuple) else (state,)
-    if level.board and level.kind in ("grid", "lake") and len(parts) == 2:
-        bounds = level.board.terrain.tiles.shape
-    return len(parts) == len(bounds) and all(
-        isinstance(part, int | np.integer) and 0 <= part < bound
-        for part, bound in zip(parts, bounds, strict=True)
-    )
+    if not all(isinstance(part, int | np.integer) for part in parts):
+        return False
+    shapes = [shape for shape in level.key_shapes if len(shape) == len(parts)]
+    return any(all(0 <= part < size for part, size in zip(parts, shape, strict=True)) for shape in shapes)

@@ -11,17 +11,18 @@ from mcterm.support.errors import InputError
 from mcterm.support.files import write_bytes
 from mcterm.support.text import quoted
 from mcterm.worlds import header, mazes
-from mcterm.worlds.board import ROLES, Tile
+from mcterm.worlds.board import Tile
+from mcterm.worlds.header_fields import CHANCE, REWARD, Field
 from mcterm.worlds.level import Level
-from mcterm.worlds.level_file import painted
-from mcterm.worlds.loading import build
-from mcterm.worlds.spec import TABLE, LevelSpec, Origin
+from mcterm.worlds.level_file import build
+from mcterm.worlds.spec import LevelSpec, Origin
+from mcterm.worlds.tiles import painted
 
 _ORIGIN = Origin("Not changed")
 
 
 def require_editable(level: Level) -> None:
-    if level.kind in ("blackjack", TABLE):
+    if not level.has_map:
         raise InputError(f"{level.name} has no map of its own to edit.")
 
 
@@ -32,7 +33,8 @@ def new_level(size: str, maze: bool) -> Level:
         raise InputError(f"Give rows and columns, each from {least} to {limits.MAP_SIDE:,}, such as 7x11.")
     height, width = map(int, found.groups())
     rows = mazes.maze(height, width, loops=height * width // 60) if maze else mazes.blank(height, width)
-    return build(LevelSpec("My Maze" if maze else "My Level", rows=rows, bare=True))
+    spec = header.spec_from({"name": "My Maze" if maze else "My Level"}, Origin())
+    return build(replace(spec, rows=rows, bare=True))
 
 
 class Draft:
@@ -41,42 +43,43 @@ class Draft:
     def __init__(self, agent: Agent) -> None:
         require_editable(agent.level)
         self.level = agent.level
-        self._learner = agent
+        self._agent = agent
         self._earlier: list[LevelSpec] = []
 
-    @property
-    def roles(self) -> tuple[str, ...]:
-        return ROLES[:4] if self.level.kind == "racetrack" else ROLES
-
     def agent(self) -> Agent:
-        """The learner on the level as it now stands. Undoing an edit brings back what it had erased."""
-        return carried_over(self._learner, self.level) if self._earlier else self._learner
+        """The agent on the level as it now stands. Undoing an edit brings back what it had erased."""
+        return carried_over(self._agent, self.level) if self._earlier else self._agent
 
     def tile(self, cell: int) -> Tile:
         assert self.level.board
         return self.level.board.terrain.tile(cell)
 
+    def reward(self, cell: int) -> float:
+        assert self.level.board
+        return self.level.board.reward_at(cell)
+
     def paint(self, cell: int, role: str) -> None:
-        if role not in self.roles:
-            raise InputError(f"A racetrack has no {role} tiles.")
+        if role not in self.level.roles:
+            raise InputError(f"A {self.level.kind} has no {role} tiles.")
         if role != self.tile(cell).role:
             usual = next((tile for tile in self.level.spec.legend.values() if tile.role == role), Tile(role))
             self._put(cell, usual)
 
     def set_reward(self, cell: int, typed: str) -> None:
         role = self.tile(cell).role
-        if role == "wall" and self.level.kind != "racetrack":
+        if role == "wall" and not self.level.walls_can_pay:
             raise InputError("A wall has no reward: bumping it pays the usual step.")
-        self._put(cell, Tile(role, _typed("A reward", typed, header.REWARD)))
+        self._put(cell, Tile(role, _typed("A reward", typed, REWARD)))
 
     def set_slip(self, typed: str) -> None:
-        self._become(replace(self.level.spec, slip=_typed("Slip", typed, header.RULES["slip"])))
+        spec = self.level.spec
+        self._become(replace(spec, rules=spec.rules | {"slip": _typed("Slip", typed, CHANCE)}))
 
     def undo(self) -> None:
         if not self._earlier:
             raise InputError("Nothing to undo.")
         spec = self._earlier.pop()
-        self.level = build(spec) if self._earlier else self._learner.level
+        self.level = build(spec) if self._earlier else self._agent.level
 
     def save(self, path: Path) -> None:
         spec = self.level.spec
@@ -87,7 +90,7 @@ class Draft:
     def _put(self, cell: int, tile: Tile) -> None:
         spec = self.level.spec
         edited = painted(spec, *divmod(cell, len(spec.rows[0])), tile)
-        role, symbols = self.tile(cell).role, set("".join(edited.rows))
+        role, symbols = self.tile(cell).role, edited.symbols_used
         if role in ("start", "goal") and all(edited.legend[symbol].role != role for symbol in symbols):
             raise _ORIGIN.error(f"that is the only {role}. Paint another one first.")
         self._become(edited)
@@ -98,10 +101,10 @@ class Draft:
         self.level = level
 
 
-def _typed(name: str, text: str, rule: header.Rule) -> float:
+def _typed(name: str, text: str, field: Field) -> float:
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
-        raise InputError(f"{name} must be {rule[1]}, not {quoted(text)}.") from None
-    header.check(name, value, rule)
+        raise InputError(f"{name} must be {field.wanted}, not {quoted(text)}.") from None
+    field.checked(name, value)
     return value

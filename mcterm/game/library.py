@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mcterm.learning.agent import Agent
-from mcterm.learning.saves import load_agent, peek
+from mcterm.learning.agent import Agent, load_agent
+from mcterm.learning.saves import peek
 from mcterm.learning.snapshot import Snapshot
-from mcterm.learning.sources import load_level, open_run, require_board
+from mcterm.learning.sources import load_level, open_run, require_drawing
 from mcterm.support.errors import McTermError
 from mcterm.support.files import newest_first, unsaved_folder
 from mcterm.worlds.bundled import BUNDLED, bundled_header, bundled_path
@@ -46,7 +46,7 @@ def entries() -> dict[str, list[Entry]]:
 
 def opened(source: str) -> Agent:
     agent = open_run(source, {})[0]
-    require_board(agent.level)
+    require_drawing(agent.level)
     return agent
 
 
@@ -56,9 +56,9 @@ def summary(entry: Entry, in_full: bool) -> Summary:
         if entry.is_save and not in_full:
             peek(entry.source)
             return Summary(entry.label)
-        snapshot = Snapshot.of(load_agent(entry.source)) if entry.is_save else None
+        snapshot = load_agent(entry.source).snapshot() if entry.is_save else None
         level = snapshot.level if snapshot else load_level(entry.source)
-        require_board(level)
+        require_drawing(level)
     except McTermError as error:
         return Summary(entry.label, problem=str(error))
     about = level.spec.about or " ".join(level.notes)

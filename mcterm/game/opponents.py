@@ -27,7 +27,7 @@ def train_opponents(
     looks = int(np.clip(_STATES_LOOKED_AT // agent.level.model.state_count, 3, 60))
     stages = []
     for stop in (0, *np.geomspace(min(_FIRST_LOOK, budget), budget, looks).round().astype(int).tolist()):
-        snapshot = Snapshot.of(agent.train(stop - agent.episodes, progress=progress)).frozen()
+        snapshot = agent.train(stop - agent.episodes, progress=progress).snapshot()
         greedy = evaluator.scores(snapshot).greedy
         stages.append(
             Opponent(snapshot, greedy.value if greedy else -np.inf, not greedy or len(greedy.loop) > 0)

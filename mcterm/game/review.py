@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mcterm.analysis.solution import Solution
 from mcterm.game.match import Match
-from mcterm.game.rounds import Move
+from mcterm.worlds.referee import Move
 
 
 class Mistake(NamedTuple):
@@ -24,12 +24,11 @@ class Review(NamedTuple):
 
 def review(moves: list[Move], optimal: Solution) -> Review:
     choices = [(move.state, move.action) for move in moves]
-    firsts = {choice: number for number, choice in reversed(list(enumerate(choices, 1)))}
-    mistakes = [
-        Mistake(firsts[state, action], state, action, int(optimal.state_q[state].argmax()), cost, times)
-        for (state, action), times in Counter(choices).items()
-        if (cost := optimal.cost(state, action))
-    ]
+    mistakes = []
+    for (state, action), times in Counter(choices).items():
+        if cost := optimal.cost(state, action):
+            first, better = choices.index((state, action)) + 1, int(optimal.state_q[state].argmax())
+            mistakes.append(Mistake(first, state, action, better, cost, times))
     costs = {(mistake.state, mistake.action): mistake.cost for mistake in mistakes}
     total = sum(optimal.gamma**t * costs[choice] for t, choice in enumerate(choices) if choice in costs)
     return Review(sorted(mistakes, key=lambda mistake: -mistake.cost), total)

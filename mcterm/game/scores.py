@@ -36,7 +36,9 @@ class Score(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return "won" if self.result > 0 else "lost" if self.result else "drew"
+        if self.result == 0:
+            return "drew"
+        return "won" if self.result > 0 else "lost"
 
     def __str__(self) -> str:
         skill = "" if self.accuracy is None else f", {self.accuracy:.0%} accurate"

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,19 +12,24 @@ from typing import Any
 import numpy as np
 
 from mcterm.learning import kernel, kernel_data
-from mcterm.learning.episode import Episode
-from mcterm.learning.history import BINS, History, Mark, halve
+from mcterm.learning.history import BINS, History, Mark, halve, is_stable
+from mcterm.learning.kernel_setup import kernel_settings, learner_state
+from mcterm.learning.kernel_trace import events_of
+from mcterm.learning.learner import Learner
 from mcterm.learning.lending import Lender
-from mcterm.learning.needs import needs_pessimism
-from mcterm.learning.policies import best_of, given_steps, policy_of, with_policy_named
+from mcterm.learning.policies import given_steps, policy_of, with_policy_named
 from mcterm.learning.resolution import resolve, revise
+from mcterm.learning.saves import read_save, write_save
 from mcterm.learning.settings import Settings, parse, shown
-from mcterm.learning.state import AgentState, copy_estimates, untrained_state
+from mcterm.learning.snapshot import Snapshot
+from mcterm.learning.state import AgentState, checked_q, copy_estimates, untrained_state
+from mcterm.learning.trace import Trace
 from mcterm.support import limits
-from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, members, to_masks
+from mcterm.support.arrays import Bools, Floats, Ints, Records, best_of, from_masks, members, to_masks
 from mcterm.support.errors import InputError, SettingError
-from mcterm.support.files import PathLike
+from mcterm.support.files import PathLike, as_path
 from mcterm.support.jit import compiled
+from mcterm.worlds.from_gym import action_names
 from mcterm.worlds.level import Level
 
 STEPS_PER_CALL = 2_000_000  # a few hundredths of a second, so that Ctrl+C and progress stay prompt
@@ -49,11 +55,11 @@ class Agent:
         self.settings = state.settings
         self.marks = list(state.marks)
         self.seconds = state.seconds
-        self.known_saves: set[int] = set()  # checksums of the saves that hold earlier stages of this run
-        self.memory = _memory_of(level, state)
+        self.known_saves = state.known_saves
+        self._learner = learner_state(level, state)
         self._q_lender = Lender()
-        self._world: kernel_data.World | None = None  # packed when it first learns
-        self._rule = _rule_of(level, self.settings)
+        self._worlds: dict[bool, kernel_data.World] = {}  # by whether episodes start anywhere
+        self._kernel_settings = kernel_settings(level, self.settings)
         self._review_q()
 
     def __repr__(self) -> str:
@@ -61,20 +67,26 @@ class Agent:
 
     def state(self) -> AgentState:
         """A copy of all that it has learned, with its settings and its place in the random streams."""
-        self.take_in_writes()
-        clock = self.memory.clock[0]
+        self._take_in_writes()
+        clock = self._learner.clock[0]
         return AgentState(
             settings=self.settings,
             fixed_policy=self._fixed_policy(),
             estimates=copy_estimates(self.estimates),
-            generator=(int(clock["luck"]), int(clock["start_rng_state"])),
-            bins=self.memory.bins.copy(),
+            rng_states=(int(clock["rng_state"]), int(clock["start_rng_state"])),
+            bins=self._learner.bins.copy(),
             bin_shift=int(clock["bin_shift"]),
             episodes=self.episodes,
             changed_at=int(clock["changed_at"]),
             marks=tuple(self.marks),
             seconds=self.seconds,
+            known_saves=self.known_saves,
         )
+
+    def snapshot(self) -> Snapshot:
+        self._take_in_writes()
+        estimates, policy = copy_estimates(self.estimates), self._learner.policy.copy()
+        return Snapshot(self.level, self.settings, estimates, policy, self.history, self.stable_since)
 
     def fresh(self, seed: int | None = None) -> "Agent":
         """An untrained agent with this one's level and settings, and another seed if one is given."""
@@ -90,12 +102,19 @@ class Agent:
 
     @property
     def estimates(self) -> Records:
-        return self.memory.estimates.reshape(self.level.model.legal.shape)
+        """Q and the counts behind it, [observation, action]. It is live, and read-only."""
+        view = self._estimates
+        view.flags.writeable = False
+        return view
+
+    @property
+    def _estimates(self) -> Records:
+        return np.reshape(self._learner.estimates, self.level.model.legal.shape)
 
     @property
     def q(self) -> Floats:
         """Q[state, action], with −∞ for illegal actions. It is live, and may be written to."""
-        return self._q_lender.lend(self.estimates["q"])
+        return self._q_lender.lend(self._estimates["q"])
 
     @q.setter
     def q(self, values: Any) -> None:
@@ -103,7 +122,7 @@ class Agent:
             self.q[...] = values
         except (TypeError, ValueError):
             raise InputError(f"q must be numbers in the shape {self.estimates.shape}.") from None
-        self.take_in_writes()
+        self._take_in_writes()
 
     @property
     def visits(self) -> Ints:
@@ -111,24 +130,24 @@ class Agent:
 
     @property
     def episodes(self) -> int:
-        return int(self.memory.clock["episodes"][0])
+        return int(self._learner.clock["episodes"][0])
 
     @property
     def steps(self) -> int:
-        return int(self.memory.bins["steps"].sum())
+        return int(self._learner.bins["steps"].sum())
 
     @property
     def truncated(self) -> int:
         """Episodes cut off at the step cap."""
-        return int(self.memory.bins["truncated"].sum())
+        return int(self._learner.bins["truncated"].sum())
 
     @property
     def stable_since(self) -> int | None:
         """The episode in which best actions, or a setting, last changed; None until Q first moves."""
-        return int(self.memory.clock["changed_at"][0]) or None
+        return int(self._learner.clock["changed_at"][0]) or None
 
     def stable_for(self, episodes: int) -> bool:
-        return self.stable_since is not None and self.episodes - self.stable_since >= episodes
+        return is_stable(self.episodes, self.stable_since, episodes)
 
     @property
     def epsilon(self) -> float:
@@ -139,39 +158,50 @@ class Agent:
     def epsilon(self, value: float | str) -> None:
         self.change(epsilon=value)
 
-    alpha = property(lambda self: self.settings.alpha, lambda self, value: self.change(alpha=value))
-    gamma = property(lambda self: self.settings.gamma, lambda self, value: self.change(gamma=value))
+    @property
+    def alpha(self) -> float | str:
+        return self.settings.alpha
+
+    @alpha.setter
+    def alpha(self, value: float | str) -> None:
+        self.change(alpha=value)
+
+    @property
+    def gamma(self) -> float:
+        return self.settings.gamma
+
+    @gamma.setter
+    def gamma(self, value: float) -> None:
+        self.change(gamma=value)
 
     @property
     def history(self) -> History:
-        width = 1 << int(self.memory.clock["bin_shift"][0])
-        used = self.memory.bins[: -(-self.episodes // width)]
+        width = 1 << int(self._learner.clock["bin_shift"][0])
+        used = self._learner.bins[: ceil(self.episodes / width)]
         return History(used.copy(), width, self.episodes, tuple(self.marks))
 
     @property
     def greedy(self) -> Bools:
         """The actions, [state, action], of the greedy policy, or of the policy held fixed."""
-        self.take_in_writes()
-        return from_masks(self.memory.policy, len(self.level.actions))
+        self._take_in_writes()
+        return from_masks(self._learner.policy, len(self.level.actions))
 
     def probabilities(self, state: Any) -> Floats:
         """π(·|state) for the next episode."""
         observation = self.level.find_observation(state)
         self._take_in_writes_to([observation])
-        greedy, legal = int(self.memory.policy[observation]), int(self.memory.legal[observation])
+        greedy, legal = int(self._learner.policy[observation]), int(self._learner.legal[observation])
         return np.array(
             [kernel.probability(greedy, legal, a, self.epsilon) for a in range(len(self.level.actions))]
         )
 
     def act(self, observation: Any, env: Any = None) -> int:
         """A greedy action's number. With a Gymnasium `env`, it is numbered that environment's way."""
-        observation = self.level.find_observation(observation)
-        self._take_in_writes_to([observation])
-        action = self._ties.choice(members(self.memory.policy[observation]))
+        index = self.level.find_observation(observation)
+        self._take_in_writes_to([index])
+        action = self._ties.choice(members(self._learner.policy[index]))
         if env is None:
             return action
-        from mcterm.worlds.from_gym import action_names
-
         theirs, name = action_names(env) or self.level.actions, self.level.actions[action]
         if name not in theirs:
             raise InputError(f"The environment has no action {name}.")
@@ -189,41 +219,29 @@ class Agent:
     ) -> "Agent":
         """Learn for `episodes` more, or until the best actions have held for `until_stable`."""
         last = self.episodes + (self.settings.episodes if episodes is None else parse("episodes", episodes))
-        if until_stable is not None and not (
-            isinstance(until_stable, int) and 0 < until_stable <= limits.EPISODES
-        ):
-            raise SettingError("until_stable", f"expected a whole number from 1, not {until_stable!r}.")
+        if until_stable is not None:
+            _check_until_stable(until_stable)
         while self.episodes < last and not (until_stable and self.stable_for(until_stable)):
             self.advance(last, STEPS_PER_CALL, until_stable or 0)
             if progress:
                 progress(self)
         return self
 
-    def advance(
-        self, last_episode: int, step_budget: int, stable_for: int = 0, trace: Records = kernel_data.NO_TRACE
-    ) -> int:
-        """One call of the kernel: whole episodes, until any of the limits. Returns the last one's length."""
-        self.take_in_writes()
-        run, world = compiled(kernel.run_episodes), self._packed_world()
-        last_episode = min(last_episode, self._make_room())
-        started = time.perf_counter()
-        rule = self._rule._replace(traced=True) if len(trace) else self._rule
-        length = run(world, self.memory, rule, trace, last_episode, step_budget, stable_for)
-        self.seconds += time.perf_counter() - started
-        return length
+    def advance(self, last_episode: int, step_budget: int, stable_for: int = 0) -> None:
+        """One call of the kernel: whole episodes, until any of the limits."""
+        self._run_kernel(kernel_data.NO_TRACE, last_episode, step_budget, stable_for)
 
     def warm_up(self) -> None:
         """Load or compile the kernel now. It learns nothing."""
-        compiled(kernel.run_episodes)(
-            self._packed_world(), self.memory, self._rule, kernel_data.NO_TRACE, 0, 0, 0
-        )
+        compiled(kernel.run_episodes)(self._packed_world(), self._learner, self._kernel_settings, 0, 0, 0)
 
-    def record_episode(self) -> Episode:
-        """Learn from one more episode, and keep every step and update of it."""
-        trace = np.zeros(self.settings.max_steps, kernel_data.UPDATE)
-        length = self.advance(self.episodes + 1, 1, trace=trace)
-        steps, stopped_in = self.memory.steps[:length].copy(), int(self.memory.clock["stopped_in"][0])
-        return Episode(self.level, self.settings, self.episodes, steps, trace[:length].copy(), stopped_in)
+    def record_episode(self) -> Trace:
+        """Learn from one more episode, and keep every move and update of it."""
+        traced = np.zeros(self.settings.max_steps, kernel_data.TRACED)
+        length = self._run_kernel(traced, self.episodes + 1, step_budget=1, stable_for=0)
+        events = events_of(self.level.model, self.settings, self._learner.steps[:length], traced[:length])
+        stopped_in = int(self._learner.clock["stopped_in"][0])
+        return Trace(self.level, self.settings, self.episodes, events, stopped_in)
 
     def learn(self, episode: Iterable[tuple[Any, Any, float]]) -> None:
         """Update from your own finished episode of (state, action, reward)."""
@@ -232,8 +250,7 @@ class Agent:
             self._take_in_writes_to(given["observation"])
             self._make_room()
             self._fit_steps(len(given))
-            self._rule.epsilon_now[0] = self.epsilon
-            compiled(kernel.learn_episode)(self.memory, self._rule, kernel_data.NO_TRACE, given)
+            compiled(kernel.learn_episode)(self._learner, self._kernel_settings, given)
 
     def change(self, **changes: Any) -> None:
         """Change settings from the next episode on."""
@@ -242,18 +259,16 @@ class Agent:
     def adopt(self, settings: Settings) -> None:
         """Go on under settings that `resolution` has derived from the present ones."""
         old = self.settings
-        self.take_in_writes()
-        if needs_pessimism(settings.task, self.level) and not needs_pessimism(old.task, self.level):
+        self._take_in_writes()
+        if self._needs_pessimism(settings) and not self._needs_pessimism(old):
             self._lower_q_to(settings.initial_q)
         elif settings.initial_q != old.initial_q:
-            self.estimates["q"][self.visits == 0] = settings.initial_q
+            self._estimates["q"][self.visits == 0] = settings.initial_q
             self._review_q()
         if settings.restarts_averages_after(old):
             self._restart_averages()
-        if settings.method != old.method:
-            self._world = None
         self.settings = settings
-        self._rule = _rule_of(self.level, settings)
+        self._kernel_settings = kernel_settings(self.level, settings)
         self._fit_steps(settings.max_steps)
         labels = [
             f"{_SYMBOLS.get(name, name)} {shown(value)}"
@@ -267,27 +282,43 @@ class Agent:
         """Mark the curve, and count stability afresh: what held before says nothing of what follows."""
         self.marks.append(Mark(self.episodes, label))
         if self.stable_since:
-            self.memory.clock["changed_at"] = self.episodes
+            self._learner.clock["changed_at"] = self.episodes
 
     def save(self, path: PathLike) -> Path:
-        from mcterm.learning.saves import save_agent
+        target = as_path(path)
+        self.known_saves |= {write_save(self.level, self.state(), target)}
+        return target
 
-        return save_agent(self, path)
+    def _run_kernel(self, trace: Records, last_episode: int, step_budget: int, stable_for: int) -> int:
+        """Returns the length of the last episode."""
+        self._take_in_writes()
+        run, world = compiled(kernel.run_episodes), self._packed_world()
+        learner, settings = self._learner, self._kernel_settings
+        if len(trace):
+            learner, settings = learner._replace(trace=trace), settings._replace(traced=True)
+        last_episode = min(last_episode, self._make_room())
+        started = time.perf_counter()
+        length = run(world, learner, settings, last_episode, step_budget, stable_for)
+        self.seconds += time.perf_counter() - started
+        return length
 
     def _fixed_policy(self) -> Bools | None:
         return self.greedy if self.settings.policy else None
 
+    def _needs_pessimism(self, settings: Settings) -> bool:
+        return settings.algorithm.needs_pessimism(self.level, predicting=bool(settings.policy))
+
     def _restart_averages(self) -> None:
         """Under C/n, let the next return replace Q. Q and the visit counts stay."""
-        self.memory.estimates["weight"] = self.memory.estimates["variance"] = 0
+        self._learner.estimates["weight"] = self._learner.estimates["variance"] = 0
 
     def _lower_q_to(self, ceiling: float) -> None:
         """Move all of Q down by one amount, which keeps the greedy policy, until none is above `ceiling`."""
-        q = self.estimates["q"]
+        q = self._estimates["q"]
         q -= max(q.max() - ceiling, 0)
         self._review_q()
 
-    def take_in_writes(self) -> None:
+    def _take_in_writes(self) -> None:
         """Bring the best actions up to date with anything that the user has written to `q`."""
         if self._q_lender.may_be_written:
             self._review_q()
@@ -300,64 +331,39 @@ class Agent:
 
     def _review_q(self, observations: list[int] | Ints | slice = _ALL) -> None:
         """Check Q values that did not come from the kernel, and find their best actions."""
-        legal = self.level.model.legal[observations]
-        q = np.where(legal, self.estimates["q"][observations], -np.inf)
-        if not np.array_equal(np.abs(q) <= limits.ESTIMATE, legal):
-            raise InputError(f"Every legal action's Q must be finite and within ±{limits.ESTIMATE:g}.")
-        self.estimates["q"][observations] = q
-        self.memory.best[observations] = to_masks(best_of(q))
+        q = checked_q(self._estimates["q"][observations], self.level.model.legal[observations])
+        self._estimates["q"][observations] = q
+        self._learner.best[observations] = to_masks(best_of(q))
 
     def _make_room(self) -> int:
         """Returns the last episode that the history has room for."""
-        shift = self.memory.clock["bin_shift"]
+        shift = self._learner.clock["bin_shift"]
         if self.episodes == BINS << int(shift[0]):
-            halve(self.memory.bins)
+            halve(self._learner.bins)
             shift += 1
         return BINS << int(shift[0])
 
     def _fit_steps(self, length: int) -> None:
-        if length > len(self.memory.steps):
-            self.memory = self.memory._replace(steps=np.zeros(length, kernel_data.STEP))
+        if length > len(self._learner.steps):
+            self._learner = self._learner._replace(steps=np.zeros(length, kernel_data.STEP))
 
     def _packed_world(self) -> kernel_data.World:
-        if self._world is None:
-            self._world = kernel_data.pack(self.level.model, self.settings.algorithm.starts_anywhere)
-        return self._world
+        starts_anywhere = self.settings.algorithm.starts_anywhere
+        if starts_anywhere not in self._worlds:
+            self._worlds[starts_anywhere] = kernel_data.pack(self.level.model, starts_anywhere)
+        return self._worlds[starts_anywhere]
 
 
-def _memory_of(level: Level, state: AgentState) -> kernel_data.LearnerState:
-    """The kernel's arrays. The best actions are still to be worked out."""
-    legal = to_masks(level.model.legal)
-    best = legal.copy()
-    clock = np.array(
-        [(*state.generator, state.episodes, state.changed_at, state.bin_shift, 0)], kernel_data.CLOCK
-    )
-    return kernel_data.LearnerState(
-        estimates=copy_estimates(state.estimates).ravel(),
-        legal=legal,
-        best=best,
-        policy=best if state.fixed_policy is None else to_masks(state.fixed_policy) & legal,
-        seen_in=np.zeros(state.estimates.size, np.int64),
-        steps=np.zeros(state.settings.max_steps, kernel_data.STEP),
-        bins=state.bins.copy(),
-        clock=clock,
-    )
+def require_agent(learner: Learner) -> Agent:
+    if not isinstance(learner, Agent):
+        raise InputError("That works only with mcterm's own agent, and this learner can only be watched.")
+    return learner
 
 
-def _rule_of(level: Level, settings: Settings) -> kernel_data.Rule:
-    return kernel_data.Rule(
-        update=settings.update,
-        traced=False,
-        every_visit=settings.visits == "every",
-        exploring_starts=settings.algorithm.starts_anywhere,
-        gamma=settings.gamma,
-        alpha=0.0 if settings.alpha_scale else float(settings.alpha),
-        alpha_scale=settings.alpha_scale or 1.0,
-        epsilon_start=settings.epsilon.start,
-        epsilon_end=settings.epsilon.end,
-        epsilon_over=settings.epsilon.over,
-        epsilon_since=settings.epsilon.since,
-        epsilon_now=np.zeros(1),
-        max_steps=np.uint64(settings.max_steps),
-        actions=np.uint64(len(level.actions)),
-    )
+def load_agent(path: PathLike) -> Agent:
+    return Agent(*read_save(path))
+
+
+def _check_until_stable(episodes: Any) -> None:
+    if not (isinstance(episodes, int) and 0 < episodes <= limits.EPISODES):
+        raise SettingError("until_stable", f"expected a whole number from 1, not {episodes!r}.")

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from mcterm.learning.agent import Agent
-from mcterm.learning.saves import checksum, load_agent
+from mcterm.learning.agent import Agent, load_agent
+from mcterm.learning.saves import checksum
 from mcterm.support.errors import InputError
 from mcterm.support.files import fresh_path, unsaved_folder
 from mcterm.support.text import slug

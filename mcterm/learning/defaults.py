@@ -6,7 +6,6 @@ It reads the level and nothing else, so that choosing one setting never moves an
 
 from typing import Any
 
-from mcterm.learning.settings import parse_all
 from mcterm.support import limits
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event
@@ -25,9 +24,6 @@ _MOST_STATES_FROM_START = 100
 _LONGEST_ROUTE_FROM_START = 20
 _LONGEST_ROUTE_AMONG_PITS = 6
 
-# A hand is a step or two, so there are no early blunders to forget, and the plain average is best.
-_BLACKJACK = {"epsilon": 0.1, "alpha": "1/n", "max_steps": 100, "episodes": 5_000_000}
-
 
 def default_method(level: Level, predicting: bool) -> str:
     if not predicting and _goal_is_hard_to_find(level):
@@ -36,32 +32,23 @@ def default_method(level: Level, predicting: bool) -> str:
 
 
 def default_settings(level: Level) -> dict[str, Any]:
-    """Every setting but the method and the seed, parsed."""
-    values: dict[str, Any] = {
-        "gamma": default_gamma(level),
+    """Every setting but the method, the policy and the seed, as it would be typed."""
+    max_steps, episodes = _cap_and_budget(level)
+    return {
+        "epsilon": EPSILON,
+        "alpha": _step_size(level),
+        "gamma": level.default_gamma,
         "visits": "first",
         "sampling": "weighted",
         "initial_q": 0.0,
+        "max_steps": max_steps,
+        "episodes": episodes,
+        **level.own_defaults,
     }
-    if level.kind == "blackjack":
-        values |= _BLACKJACK
-    else:
-        max_steps, episodes = _cap_and_budget(level)
-        values |= {
-            "epsilon": EPSILON,
-            "alpha": _step_size(level),
-            "max_steps": max_steps,
-            "episodes": episodes,
-        }
-    return parse_all(values) | {"policy": None}
-
-
-def default_gamma(level: Level) -> float:
-    return 0.99 if level.kind == "lake" else 1.0
 
 
 def _goal_is_hard_to_find(level: Level) -> bool:
-    if level.kind not in ("grid", "lake"):
+    if not level.suits_exploring_starts:
         return False
     model = level.model
     if model.reachable.sum() > _MOST_STATES_FROM_START or model.route_length > _LONGEST_ROUTE_FROM_START:

@@ -20,7 +20,7 @@ class Mark(NamedTuple):
 class Rates(NamedTuple):
     """Means for each episode."""
 
-    earned: float
+    episode_return: float
     steps: float
     truncated: float
     wins: float
@@ -28,7 +28,13 @@ class Rates(NamedTuple):
     episodes: int
 
 
+def is_stable(episodes: int, stable_since: int | None, span: int) -> bool:
+    """Whether the best actions have held for `span` episodes. They do not count as held until Q moves."""
+    return stable_since is not None and episodes - stable_since >= span
+
+
 def halve(bins: Records) -> None:
+    """Merge the bins in pairs, which frees the upper half."""
     for name in bins.dtype.names or ():
         bins[name][: BINS // 2] = bins[name][::2] + bins[name][1::2]
     bins[BINS // 2 :] = 0
@@ -56,5 +62,5 @@ class History:
         """Over the last tenth of the run, or its last 20 episodes."""
         first = max(0, self.episodes - max(20, self.episodes // 10)) // self.width
         count = self.episodes - first * self.width
-        means = [float(self.bins[name][first:].sum()) / max(count, 1) for name in Rates._fields[:-1]]
-        return Rates(means[0], means[1], means[2], means[3], means[4], count)
+        means = {name: float(self.bins[name][first:].sum()) / max(count, 1) for name in Rates._fields[:-1]}
+        return Rates(**means, episodes=count)

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mcterm.support.arrays import Floats, Ints, Records
+from mcterm.support.arrays import Floats, Ints
 from mcterm.worlds.model import Model
 
-ON_POLICY, WEIGHTED, ORDINARY, SARSA, Q_LEARNING = range(5)
-ONE_OVER_K = -1.0
+ON_POLICY, WEIGHTED, ORDINARY, SARSA, Q_LEARNING = range(5)  # the updates that the kernel can make
+Array = Any  # NumPy's own types cannot say that indexing one gives a number or a record
+ONE_OVER_K = -1.0  # in place of the length of ε's schedule
 
 
 def _record(**fields: str) -> np.dtype[Any]:
@@ -17,42 +18,54 @@ def _record(**fields: str) -> np.dtype[Any]:
 
 # `weight` is the divisor of the running average: N, or C under weighted importance sampling.
 ESTIMATE = _record(q="f8", visits="i8", weight="f8", variance="f8")
-STEP = _record(reward="f8", greedy="i8", observation="u4", pair="u4", outcome="u4", action="u1", first="b1")
+# `greedy` is the set of greedy actions at the time. Only importance sampling reads it, and `action`.
+STEP = _record(reward="f8", greedy="i8", observation="u4", pair="u4", action="u1", first_visit="b1")
+GIVEN_STEP = _record(observation="u4", action="u1", reward="f8")
 OUTCOME = _record(next="i4", observation="u4", reward="f8")
 SLOT = _record(keep_below="u4", alias="u4", state="u4")
-BIN = _record(earned="f8", steps="i8", truncated="i8", wins="i8", losses="i8")
+# Totals over a run of episodes.
+BIN = _record(episode_return="f8", steps="i8", truncated="i8", wins="i8", losses="i8")
 CLOCK = _record(
-    luck="u8", start_rng_state="u8", episodes="i8", changed_at="i8", bin_shift="i8", stopped_in="i8"
+    rng_state="u8",
+    start_rng_state="u8",  # a stream apart, so that all methods get the same starts from one seed
+    episodes="i8",  # counting the one in progress
+    changed_at="i8",  # the last episode in which a best action changed
+    bin_shift="i8",
+    stopped_in="i8",  # END, or the state in which the last episode was cut off
+    epsilon="f8",  # in this episode
 )
-UPDATE = _record(
-    target="f8",
-    ratio="f8",
-    ahead="f8",
-    size="f8",
-    weight_before="f8",
-    weight_after="f8",
-    variance_before="f8",
-    variance_after="f8",
-    before="f8",
-    after="f8",
+# What became of one step of a traced episode. Its first four fields are the estimate afterwards.
+TRACED = _record(
+    q="f8",
     visits="i8",
-    best_before="i8",
-    best_after="i8",
-    applied="b1",
+    weight="f8",
+    variance="f8",
+    outcome="i8",  # a flat index into the model's arrays
+    greedy="i8",
+    q_before="f8",
+    target="f8",
+    step_size="f8",
+    ratio="f8",
+    next_value="f8",
+    policy_before="i8",
+    policy_after="i8",
+    updated="b1",
 )
-NO_TRACE = np.zeros(0, UPDATE)
+NO_TRACE = np.zeros(0, TRACED)
 
 
 class AliasTables(NamedTuple):
-    """Alias tables, `width` slots each."""
+    """For drawing from many distributions, each in constant time. Each has `width` slots."""
 
-    slots: Records
+    slots: Array
     width: Any
 
 
 class World(NamedTuple):
-    observations: Ints
-    outcomes: Records
+    """A model, packed for speed."""
+
+    observations: Array  # [state]
+    outcomes: Array  # flattened from [state, action, k]
     odds: AliasTables
     same_odds: bool  # one alias table serves every state and action
     starts: AliasTables
@@ -60,19 +73,22 @@ class World(NamedTuple):
 
 
 class LearnerState(NamedTuple):
-    estimates: Records  # [pair]
-    legal: Ints  # [observation]
-    best: Ints  # [observation], the actions with the highest Q
-    policy: Ints  # [observation], the actions that count as greedy: `best` itself, unless the policy is held fixed
-    seen_in: Ints  # [pair], the last episode that took it
-    steps: Records  # the current episode
-    bins: Records  # totals over runs of episodes
-    clock: Records
+    """Everything that the kernel writes to. A set of actions is a bit mask."""
+
+    estimates: Array  # [pair]
+    legal: Array  # [observation]
+    best: Array  # [observation], the actions with the highest Q
+    policy: Array  # [observation], the greedy actions: the very array `best`, unless the policy is fixed
+    seen_in: Array  # [pair], the last episode that took it
+    steps: Array  # [t], the current episode
+    trace: Array  # [t], written only if the settings ask for it
+    bins: Array
+    clock: Array
 
 
-class Rule(NamedTuple):
+class KernelSettings(NamedTuple):
     update: int
-    traced: bool  # whether each update is written down
+    traced: bool
     every_visit: bool
     exploring_starts: bool
     gamma: float
@@ -82,7 +98,6 @@ class Rule(NamedTuple):
     epsilon_end: float
     epsilon_over: float
     epsilon_since: int
-    epsilon_now: Floats
     max_steps: Any
     actions: Any
 

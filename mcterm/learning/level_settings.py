@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from mcterm.learning.defaults import default_gamma
 from mcterm.learning.methods import METHODS
 from mcterm.learning.settings import parse, parse_all
 from mcterm.support.errors import SettingError, nearest
@@ -42,4 +41,4 @@ def level_settings(level: Level) -> LevelSettings:
 
 
 def level_gamma(level: Level) -> float:
-    return float(level_settings(level).common.get("gamma", default_gamma(level)))
+    return float(level_settings(level).common.get("gamma", level.default_gamma))

@@ -1,43 +1,255 @@
 """The table of learning methods. Section numbers are those of Sutton and Barto, second edition."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from mcterm.learning import kernel_data
+from mcterm.learning.defaults import ALPHA
+from mcterm.support import limits
+from mcterm.worlds.level import Level
+
+SAMPLE_AVERAGE = "1/n"
 
 
-@dataclass(frozen=True)
+class Options(Protocol):
+    """The settings that shape a method's update."""
+
+    @property
+    def alpha(self) -> float | str: ...
+    @property
+    def alpha_scale(self) -> float | None: ...
+    @property
+    def visits(self) -> str: ...
+    @property
+    def sampling(self) -> str: ...
+    @property
+    def policy(self) -> str | None: ...
+
+
+class Need(NamedTuple):
+    """A setting that a method cannot work without. These are all that a choice of method moves."""
+
+    value: Any  # takes the place of the default
+    reason: str
+    accepts: Callable[[Any], bool] = lambda value: True  # a value that was written for another method
+
+
+class Job(Enum):
+    """What a line of pseudocode does, so that a replay can light it."""
+
+    PLAY = auto()
+    RETURN = auto()
+    VISIT = auto()
+    UPDATE = auto()
+    IMPROVE = auto()
+    OTHER = auto()
+
+
+Pseudocode = list[tuple[Job, str]]
+
+
 class Method:
+    """What the rest of mcterm may ask of a method. Its arithmetic is in the kernel."""
+
     name: str  # as users type it
     title: str  # may name a setting in braces
-    starts_anywhere: bool = False  # episodes begin at a random state and action
-    reweights: bool = False  # returns are weighted by importance sampling
-    bootstraps: bool = False  # Q moves towards other estimates, not towards whole returns
-    aims_past_exploring: bool = False  # Q estimates the values of the greedy policy, whatever ε is
-    can_predict: bool = True
+    starts_anywhere = False  # episodes begin at a random state and action
+    off_policy = False  # returns are weighted by importance sampling
+    bootstraps = False  # Q moves towards other estimates after each step, not towards whole returns
+    aims_past_exploring = False  # Q converges to the values of the greedy policy, not the ε-greedy one
+    can_predict = True
+    unused_settings: tuple[str, ...] = ("sampling",)
+    target_name = "G"
 
-    def has_setting(self, name: str) -> bool:
-        if name == "sampling":
-            return self.reweights
-        if name == "visits":
-            return not self.bootstraps
-        return True
+    def kernel_update(self, options: Options) -> int:
+        raise NotImplementedError
+
+    def pseudocode(self, options: Options) -> Pseudocode:
+        raise NotImplementedError
+
+    def averages_by_weight(self, options: Options) -> bool:
+        """Whether a return counts for its importance-sampling weight, and not for 1."""
+        return False
+
+    def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
+        """By the name of the setting."""
+        if predicting:
+            return {"epsilon": _no_exploring("exploring would change the policy to predict")}
+        return {}
+
+    def needs_pessimism(self, level: Level, predicting: bool) -> bool:
+        """Whether it cannot correct a Q value that is too high."""
+        return False
 
 
-class Task(NamedTuple):
-    """What a run is for."""
+class OnPolicy(Method):
+    """Section 5.4."""
 
-    method: Method
-    predicting: bool  # a fixed policy, as against improving its own
+    name = "on-policy"
+    title = "{visits}-visit MC"
+
+    def kernel_update(self, options: Options) -> int:
+        return kernel_data.ON_POLICY
+
+    def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
+        needs = super().needs(level, predicting, defaults)
+        if predicting:
+            needs["alpha"] = Need(SAMPLE_AVERAGE, "a fixed policy has no early returns to forget")
+        return needs
+
+    def pseudocode(self, options: Options) -> Pseudocode:
+        walk = _backward_pass(options, _count_line(options), _update_line(options, "G"))
+        return [(Job.PLAY, self._play_line(options)), (Job.OTHER, "G ← 0; walk it back:"), *_indented(walk)]
+
+    def _play_line(self, options: Options) -> str:
+        return "play an episode by π" if options.policy else "play an episode ε-greedily"
 
 
-METHODS = {
-    method.name: method
-    for method in (
-        Method("on-policy", "{visits}-visit MC"),  # 5.4
-        Method("exploring-starts", "MC with exploring starts", starts_anywhere=True),  # 5.3
-        Method("off-policy", "off-policy MC, {sampling}", reweights=True, aims_past_exploring=True),  # 5.7
-        Method("sarsa", "Sarsa", bootstraps=True),  # 6.4
-        Method(
-            "q-learning", "Q-learning", bootstraps=True, aims_past_exploring=True, can_predict=False
-        ),  # 6.5
-    )
+class ExploringStarts(OnPolicy):
+    """Section 5.3."""
+
+    name = "exploring-starts"
+    title = "MC with exploring starts"
+    starts_anywhere = True
+
+    def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
+        greedy = {"epsilon": _no_exploring("exploring starts has to act greedily")}
+        return greedy | super().needs(level, predicting, defaults)
+
+    def _play_line(self, options: Options) -> str:
+        return "play an episode from any S, A"
+
+
+class OffPolicy(OnPolicy):
+    """Sections 5.5 to 5.7."""
+
+    name = "off-policy"
+    title = "off-policy MC, {sampling}"
+    off_policy = True
+    aims_past_exploring = True
+    unused_settings = ()
+
+    def kernel_update(self, options: Options) -> int:
+        return kernel_data.WEIGHTED if self.averages_by_weight(options) else kernel_data.ORDINARY
+
+    def averages_by_weight(self, options: Options) -> bool:
+        return options.sampling == "weighted"
+
+    def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
+        needs, model = super().needs(level, predicting, defaults), level.model
+        behaviour = 1 if predicting else defaults["epsilon"]
+        needs["epsilon"] = Need(behaviour, "off-policy learning has to explore", lambda e: e.keeps_exploring)
+        if not predicting and model.is_random and defaults["alpha"] == ALPHA:
+            needs["alpha"] = Need(0.0001, f"where moves slip, one lucky weight would swamp {ALPHA}")
+        if self.needs_pessimism(level, predicting):
+            worst_return = float(np.abs(model.reward).max()) * max(100, 10 * model.route_length)
+            # Roughly the steps that a random walk takes to the goal.
+            random_walk = 4 * int(model.reachable.sum()) * model.route_length
+            long_cap = max(int(np.clip(round(random_walk, -3), 2000, 20_000)), defaults["max_steps"])
+            needs["initial_q"] = Need(
+                -min(worst_return, limits.REWARD),
+                "off-policy control has to start from a low Q",
+                lambda q: q < 0,
+            )
+            needs["max_steps"] = Need(
+                long_cap, "off-policy control needs episodes to end", lambda cap: cap >= long_cap
+            )
+        return needs
+
+    def needs_pessimism(self, level: Level, predicting: bool) -> bool:
+        """Control learns only from the greedy end of an episode.
+
+        So it never corrects an action that leads into a loop and looks too good. Where steps cost, both an
+        untried action at Q = 0 and the last steps before the cap look too good.
+        """
+        return not predicting and level.model.wandering_costs
+
+    def pseudocode(self, options: Options) -> Pseudocode:
+        reweight = (Job.OTHER, "W ← W π(A|S)/b(A|S)")
+        if self.averages_by_weight(options):
+            count = "C ← C + W" if options.alpha == SAMPLE_AVERAGE else "C ← C faded + W"
+            walk = _backward_pass(options, count, "Q ← Q + (W/C)(G − Q)")
+            walk += [reweight, (Job.OTHER, "if W = 0: stop")]
+        else:
+            walk = [*_backward_pass(options, _count_line(options), _update_line(options, "WG")), reweight]
+        return [
+            (Job.PLAY, "play an episode by b"),
+            (Job.OTHER, "G ← 0, W ← 1; walk it back:"),
+            *_indented(walk),
+        ]
+
+
+class Sarsa(Method):
+    """Section 6.4."""
+
+    name = "sarsa"
+    title = "Sarsa"
+    bootstraps = True
+    unused_settings = ("sampling", "visits")
+    target_name = "T"
+    _next_value = "Q(S′,A′)"
+
+    def kernel_update(self, options: Options) -> int:
+        return kernel_data.SARSA
+
+    def pseudocode(self, options: Options) -> Pseudocode:
+        body = [
+            (Job.PLAY, "take A, ε-greedy; see R, S′"),
+            (Job.RETURN, f"T ← R + γ {self._next_value}"),
+            (Job.UPDATE, _update_line(options, "T")),
+            *_improvement(options),
+        ]
+        return [(Job.OTHER, "for each step:"), *_indented(body)]
+
+
+class QLearning(Sarsa):
+    """Section 6.5."""
+
+    name = "q-learning"
+    title = "Q-learning"
+    aims_past_exploring = True
+    can_predict = False
+    _next_value = "max Q(S′,·)"
+
+    def kernel_update(self, options: Options) -> int:
+        return kernel_data.Q_LEARNING
+
+
+METHODS: dict[str, Method] = {
+    method.name: method for method in (OnPolicy(), ExploringStarts(), OffPolicy(), Sarsa(), QLearning())
 }
+
+
+def _no_exploring(reason: str) -> Need:
+    return Need(0, reason, lambda epsilon: epsilon.is_zero)
+
+
+def _backward_pass(options: Options, count: str, update: str) -> Pseudocode:
+    visit = [(Job.OTHER, count), (Job.UPDATE, update), *_improvement(options)]
+    if options.visits == "first":
+        visit = [(Job.VISIT, "if first visit to S, A:"), *_indented(visit)]
+    return [(Job.RETURN, "G ← γG + R"), *visit]
+
+
+def _count_line(options: Options) -> str:
+    scale = options.alpha_scale
+    if scale and scale > 1:
+        return f"N ← N+1; α ← {scale:g}/({scale - 1:g}+N)"
+    return "N ← N + 1"
+
+
+def _update_line(options: Options, target: str) -> str:
+    if options.alpha == SAMPLE_AVERAGE:
+        return f"Q ← Q + ({target} − Q)/N"
+    return f"Q ← Q + α({target} − Q)"
+
+
+def _improvement(options: Options) -> Pseudocode:
+    return [] if options.policy else [(Job.IMPROVE, "π(S) ← argmax Q(S,·)")]
+
+
+def _indented(lines: Pseudocode) -> Pseudocode:
+    return [(job, "  " + text) for job, text in lines]

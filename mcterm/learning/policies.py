@@ -9,26 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from mcterm.learning.kernel_data import STEP
+from mcterm.learning.kernel_data import GIVEN_STEP
+from mcterm.learning.saves import read_save
 from mcterm.learning.settings import Settings
 from mcterm.support import limits
-from mcterm.support.arrays import Bools, Floats, Records, row_max
+from mcterm.support.arrays import Bools, Floats, Records, best_of
 from mcterm.support.errors import InputError, SettingError
 from mcterm.support.files import as_path
 from mcterm.support.text import quoted
 from mcterm.worlds.level import Level
 
 
-def best_of(q: Floats) -> Bools:
-    best: Bools = q == row_max(q)[..., None]
-    return best
-
-
 def epsilon_greedy(greedy: Bools, legal: Bools, epsilon: float) -> Floats:
     """`kernel.probability` for whole tables."""
-    shares = (1 - epsilon) * greedy / greedy.sum(axis=-1, keepdims=True)
-    policy: Floats = shares + epsilon * legal / legal.sum(axis=-1, keepdims=True)
-    return policy
+    by_greed = np.where(greedy, (1 - epsilon) / greedy.sum(axis=-1, keepdims=True), 0.0)
+    by_exploring = np.where(legal, epsilon / legal.sum(axis=-1, keepdims=True), 0.0)
+    return by_greed + by_exploring
 
 
 def with_policy_named(choices: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,16 +44,15 @@ def policy_of(level: Level, settings: Settings, choices: Mapping[str, Any]) -> B
 
 
 def fixed_policy(level: Level, policy: Any) -> Bools:
-    """The actions, [observation, action], that a name, a save, an agent, a solution or a Q array chooses among."""
+    """The greedy actions, [observation, action], of a name, a save, an agent, a solution or a Q array."""
     try:
         if isinstance(policy, str) and re.fullmatch(r"random|stick-\d\d?", policy.lower()):
             return level.named_policy(policy.lower())
         if isinstance(policy, str | Path):
-            from mcterm.learning.saves import load_agent
-
             if not as_path(policy).exists():
                 raise InputError(f"expected random, stick-20 or a save, and there is no file {policy}.")
-            policy = load_agent(policy)
+            theirs, state = read_save(policy)
+            return _borrowed(level, theirs, state.greedy)
         if hasattr(policy, "greedy") and hasattr(policy, "level"):  # an agent
             return _borrowed(level, policy.level, policy.greedy)
         scores = getattr(policy, "greedy", policy)  # a solution's actions score 1, and the others 0
@@ -106,5 +101,5 @@ def given_steps(level: Level, episode: Iterable[tuple[Any, Any, float]]) -> Reco
             raise InputError(
                 f"A reward must be a finite number within ±{limits.REWARD:g}, not {quoted(reward)}."
             )
-        steps.append((reward, 0, observation, observation * len(level.actions) + action, 0, action, False))
-    return np.array(steps, STEP)
+        steps.append((observation, action, reward))
+    return np.array(steps, GIVEN_STEP)

@@ -7,17 +7,23 @@ Starting, changing a setting in mid-run, editing the map, a duel and a compariso
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcterm.learning.defaults import default_method, default_settings
-from mcterm.learning.level_settings import LevelSettings, level_settings
-from mcterm.learning.methods import METHODS, Task
-from mcterm.learning.needs import Need, needs_of
+from mcterm.learning.level_settings import level_settings
+from mcterm.learning.methods import METHODS, Method, Need
 from mcterm.learning.settings import NAMES, Settings, check_applicable, check_together, parse_all, shown
 from mcterm.support.errors import SettingError
 from mcterm.worlds.level import Level
 
 Choices = Mapping[str, Any]  # settings by name, in any form that `settings.parse` accepts
+
+
+class Task(NamedTuple):
+    """What a run is for."""
+
+    method: Method
+    predicting: bool  # a fixed policy, as against improving its own
 
 
 def new_seed() -> int:
@@ -33,7 +39,7 @@ def resolve_variations(level: Level, shared: Choices, variations: Sequence[Choic
     """The settings of new runs that are to be compared. They differ as named, and in what methods need."""
     seed = new_seed()
     choices = [parse_all({**shared, **variation}) for variation in variations]
-    methods = [_task(level, level_settings(level), each).method.name for each in choices]
+    methods = [_task(level, each).method.name for each in choices]
     runs = [_resolve(level, each, seed, methods) for each in choices]
     for each, settings in zip(choices, runs, strict=True):
         check_applicable(each, runs)
@@ -99,7 +105,8 @@ def _moved(settings: Settings, before: Settings, after: Settings, asked: Choices
 
     The rest stays, even where today's defaults say otherwise, as they may for a run from an old save.
     """
-    names = [name for name in NAMES if name in asked or getattr(after, name) != getattr(before, name)]
+    differing = {name for name in NAMES if getattr(after, name) != getattr(before, name)}
+    names = asked.keys() | (differing - {"seed", "policy"})  # those two are what makes it this run
     moved = replace(
         settings,
         **{name: getattr(after, name) for name in names},
@@ -111,45 +118,49 @@ def _moved(settings: Settings, before: Settings, after: Settings, asked: Choices
 
 
 def _resolve(level: Level, choices: Choices, spare_seed: int, compared: Sequence[str]) -> Settings:
-    """Each layer outranks the one before: defaults, needs, [agent], [agent.METHOD] and `choices`.
+    """Each layer outranks the one before: defaults, needs, [agent], [agent.METHOD] and `choices`."""
+    task, defaults = _task(level, choices), default_settings(level)
+    method = task.method
+    needs = method.needs(level, task.predicting, defaults)
+    from_level, notes = _from_level(level, task, needs, compared or [method.name])
+
+    values: dict[str, Any] = {"seed": spare_seed, "policy": None}
+    values |= parse_all(defaults | {name: need.value for name, need in needs.items()})
+    values |= {**from_level, **choices, "method": method.name}
+    values |= {name: defaults[name] for name in method.unused_settings}
+    still_true = dict.fromkeys(note for name, note in notes.items() if name not in choices)
+    return Settings(**values, choices=dict(choices), notes=tuple(still_true))
+
+
+def _from_level(
+    level: Level, task: Task, needs: dict[str, Need], compared: Sequence[str]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The level's values that apply; and by setting, why any others do not.
 
     `compared` names the methods of runs that must be alike. Only what their own tables agree on is used.
     """
-    written = level_settings(level)
-    task = _task(level, written, choices)
-    method = task.method.name
-    compared = compared or [method]
-    defaults = default_settings(level)
-    needs = needs_of(task, level, defaults)
-    values = {**defaults, "seed": spare_seed, **{name: need.value for name, need in needs.items()}}
-
+    written, method = level_settings(level), task.method.name
     agreed = _agreed([written.own(name) for name in compared])
     table_method = method if method in compared else compared[0]
-    tables = (
-        (written.common, _task(level, written, {})),
-        (agreed, _task(level, written, {"method": table_method})),
-    )
-    set_aside = {}
+    tables = (written.common, _task(level, {})), (agreed, _task(level, {"method": table_method}))
+    values, notes = {}, {}
     for table, written_for in tables:
         for name, value in table.items():
-            reason = _objection(name, value, task, written_for, needs)
-            if reason:
-                set_aside[name] = f"The level's {name} = {shown(value)} is set aside: {reason}."
+            if reason := _objection(name, value, task, written_for, needs):
+                notes[name] = f"The level's {name} = {shown(value)} is set aside: {reason}."
             else:
                 values[name] = value
-                set_aside.pop(name, None)
-    notes = [note for name, note in set_aside.items() if name not in choices]
-    if any(name not in choices and agreed.get(name) != value for name, value in written.own(method).items()):
-        notes.append(
-            f"The level's [agent.{method}] is set aside for a like comparison: alone, it may do better."
-        )
-
-    values |= {**choices, "method": method}
-    values |= {name: defaults[name] for name in defaults if not task.method.has_setting(name)}
-    return Settings(**values, choices=dict(choices), notes=tuple(notes))
+                notes.pop(name, None)
+    for name, value in written.own(method).items():
+        if agreed.get(name) != value:
+            notes[name] = (
+                f"The level's [agent.{method}] is set aside for a like comparison: alone, it may do better."
+            )
+    return values, notes
 
 
-def _task(level: Level, written: LevelSettings, choices: Choices) -> Task:
+def _task(level: Level, choices: Choices) -> Task:
+    written = level_settings(level)
     named = {**written.common, **choices}
     method = named.get("method") or default_method(level, predicting="policy" in named)
     return Task(METHODS[method], predicting="policy" in named or "policy" in written.own(method))
@@ -166,7 +177,7 @@ def _objection(name: str, value: Any, task: Task, written_for: Task, needs: dict
     if name in needs:
         return None if needs[name].accepts(value) else needs[name].reason
     explored_otherwise = written_for.method.starts_anywhere or written_for.predicting
-    if name == "epsilon" and explored_otherwise and value.start == value.end == 0:
+    if name == "epsilon" and explored_otherwise and value.is_zero:
         return f"{task.method.name} has no other way to explore"
     return None
 

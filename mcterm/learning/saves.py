@@ -10,24 +10,28 @@ import numpy as np
 from numpy.lib import format as npy
 
 from mcterm.learning import kernel_data
-from mcterm.learning.agent import Agent
 from mcterm.learning.history import BINS, Mark
 from mcterm.learning.settings import NAMES, Settings, check_together, parse_all, typed
-from mcterm.learning.state import AgentState
+from mcterm.learning.state import AgentState, checked_q
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Records
 from mcterm.support.errors import InputError
 from mcterm.support.files import PathLike, as_path, atomic_write
 from mcterm.support.text import printable
-from mcterm.worlds import header, loading, table
+from mcterm.worlds import header
+from mcterm.worlds.kinds.table import TableLevel
 from mcterm.worlds.level import Level
-from mcterm.worlds.level_file import check_symbols
-from mcterm.worlds.model import check_size
-from mcterm.worlds.spec import TABLE, Origin
+from mcterm.worlds.level_file import build
+from mcterm.worlds.model import Transitions, check_size
+from mcterm.worlds.spec import Origin
 
 FORMAT, VERSION = "mcterm-save", 2
 _META_BYTES = 32 * 2**20
 _TABLE_TYPES = {"chance": "<f8", "lands": "<i4", "reward": "<f8", "ends": "b1", "start": "<f8"}
+# The names in the file are part of the format, whatever the kernel calls them.
+_STORED_BIN = np.dtype(
+    [("earned", "<f8"), *((name, "<i8") for name in ("steps", "truncated", "wins", "losses"))]
+)
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
 
@@ -54,15 +58,15 @@ class Meta(_Stamp):
     choices: dict[str, Any] = {}
 
 
-def save_agent(agent: Agent, path: PathLike) -> Path:
-    level, state = agent.level, agent.state()
+def write_save(level: Level, state: AgentState, path: Path) -> int:
+    """Returns its checksum."""
     meta = Meta(
         format=FORMAT,
         version=VERSION,
         header=header.table_of(level.spec),
         rows=list(level.spec.rows),
         actions=level.actions,
-        table_shape=level.model.next.shape if level.kind == TABLE else None,
+        table_shape=level.model.next.shape if level.transitions else None,
         settings=state.settings.as_dict(),
         episodes=state.episodes,
         changed_at=state.changed_at,
@@ -73,25 +77,23 @@ def save_agent(agent: Agent, path: PathLike) -> Path:
         choices={name: typed(value) for name, value in state.settings.choices.items()},
     )
     arrays = {name: state.estimates[name] for name in kernel_data.ESTIMATE.names or ()}
-    arrays["history"] = state.bins
-    arrays["generator"] = np.array(state.generator, "<u8")
+    arrays["history"] = state.bins.view(_STORED_BIN)
+    arrays["generator"] = np.array(state.rng_states, "<u8")
     arrays["meta"] = np.frombuffer(msgspec.json.encode(meta), np.uint8)
     if state.fixed_policy is not None:
         arrays["policy"] = state.fixed_policy
-    if level.kind == TABLE:
-        parts = table.table_of(level.model)._asdict()
+    if level.transitions:
+        parts = level.transitions._asdict()
         arrays |= {f"table_{name}": parts[name].astype(code) for name, code in _TABLE_TYPES.items()}
-    target = as_path(path)
     # np.savez_compressed has no choice of level, and its default is several times slower.
     with (
-        atomic_write(target) as file,
+        atomic_write(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), allow_pickle=False)
-    agent.known_saves.add(_checksum(archive))
-    return target
+    return _checksum(archive)
 
 
 def _checksum(archive: zipfile.ZipFile) -> int:
@@ -143,7 +145,10 @@ class _Archive:
         with self.zip.open(f"{name}.npy") as member:
             _require(npy.read_magic(member) == (1, 0), f"{name} is not a plain array")
             found_shape, _, found_type = npy.read_array_header_1_0(member)
-            fits = found_shape == shape if shape else len(found_shape) == 1 and found_shape[0] <= _META_BYTES
+            if shape is None:  # any one dimension, within reason
+                fits = len(found_shape) == 1 and found_shape[0] <= _META_BYTES
+            else:
+                fits = found_shape == shape
             _require(fits and found_type == np.dtype(dtype), f"{name} has the wrong shape or type")
             member.seek(0)
             array = npy.read_array(member, allow_pickle=False)
@@ -169,7 +174,7 @@ def checksum(path: PathLike) -> int:
         return _checksum(archive.zip)
 
 
-def load_agent(path: PathLike) -> Agent:
+def read_save(path: PathLike) -> tuple[Level, AgentState]:
     with _Archive(path) as archive:
         meta = archive.meta()
         level = _level(archive, meta)
@@ -180,17 +185,16 @@ def load_agent(path: PathLike) -> Agent:
             settings=settings,
             fixed_policy=_policy(archive, level) if settings.policy else None,
             estimates=_estimates(archive, level),
-            generator=tuple(archive.array("generator", "<u8", (2,)).tolist()),
+            rng_states=tuple(archive.array("generator", "<u8", (2,)).tolist()),
             bins=_history(archive),
             bin_shift=meta.bin_shift,
             episodes=meta.episodes,
             changed_at=meta.changed_at,
             marks=tuple(Mark(episode, printable(label)) for episode, label in meta.marks),
             seconds=meta.seconds,
+            known_saves=frozenset([_checksum(archive.zip)]),
         )
-        agent = Agent(level, state)
-        agent.known_saves.add(_checksum(archive.zip))
-    return agent
+    return level, state
 
 
 def _settings(meta: Meta) -> Settings:
@@ -213,36 +217,35 @@ def _policy(archive: _Archive, level: Level) -> Bools:
 
 
 def _estimates(archive: _Archive, level: Level) -> Records:
-    """`Agent` checks Q itself."""
     estimates = np.zeros(level.model.legal.shape, kernel_data.ESTIMATE)
     for name in kernel_data.ESTIMATE.names or ():
         estimates[name] = values = archive.array(name, kernel_data.ESTIMATE[name], estimates.shape)
         top = 2**62 if name == "visits" else limits.ESTIMATE**2
         _require(name == "q" or ((values >= 0) & (values <= top)).all(), f"{name} is out of range")
+    estimates["q"] = checked_q(estimates["q"], level.model.legal)
     return estimates
 
 
 def _history(archive: _Archive) -> Records:
-    bins: Records = archive.array("history", kernel_data.BIN, (BINS,))
+    bins: Records = archive.array("history", _STORED_BIN, (BINS,)).view(kernel_data.BIN)
     counts = np.array([bins[name] for name in ("steps", "truncated", "wins", "losses")])
-    _require((np.abs(bins["earned"]) <= limits.ESTIMATE).all() and counts.min() >= 0, "its history is wrong")
+    _require(
+        (np.abs(bins["episode_return"]) <= limits.ESTIMATE).all() and counts.min() >= 0,
+        "its history is wrong",
+    )
     return bins
 
 
 def _level(archive: _Archive, meta: Meta) -> Level:
-    rows = tuple(meta.rows)
-    _require(len({len(row) for row in rows}) <= 1 and all(rows), "its map is ragged")
-    _require(max(len(rows), len("".join(rows[:1]))) <= limits.MAP_SIDE, "its map is too large")
-    origin = Origin("its level")
+    rows, origin = tuple(meta.rows), Origin("its level")
     if meta.table_shape is None:
-        spec = replace(header.spec_from(meta.header, origin), rows=rows)
-        _require(bool(rows) != (spec.kind == "blackjack"), "its map is missing")
-        check_symbols(spec)
-        return loading.build(spec)
+        return build(replace(header.spec_from(meta.header, origin), rows=rows))
     check_size(*meta.table_shape)
-    spec = replace(header.spec_from(meta.header | {"kind": "grid"}, origin), rows=rows, kind=TABLE)
+    spec = replace(header.spec_from(meta.header, origin, TableLevel), rows=rows)
     parts = {
-        name: archive.array(f"table_{name}", code, meta.table_shape[: 1 if name == "start" else 3])
+        name: archive.array(
+            f"table_{name}", code, meta.table_shape[:1] if name == "start" else meta.table_shape
+        )
         for name, code in _TABLE_TYPES.items()
     }
-    return table.build(spec, [printable(action) for action in meta.actions], table.Table(**parts))
+    return TableLevel(spec, [printable(action) for action in meta.actions], Transitions(**parts))

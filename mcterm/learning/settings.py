@@ -1,19 +1,17 @@
 """One record of how an agent learns, and the parsing of each setting."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
 from mcterm.learning.kernel import epsilon_at
-from mcterm.learning.kernel_data import ON_POLICY, ONE_OVER_K, ORDINARY, Q_LEARNING, SARSA, WEIGHTED
-from mcterm.learning.methods import METHODS, Method, Task
+from mcterm.learning.kernel_data import ONE_OVER_K
+from mcterm.learning.methods import METHODS, Method
 from mcterm.support import limits
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import number, printable, quoted
-
-SAMPLE_AVERAGE = "1/n"
 
 
 class Schedule(NamedTuple):
@@ -30,6 +28,10 @@ class Schedule(NamedTuple):
     def beginning_at(self, episodes_done: int) -> "Schedule":
         """A line begins where it is given. 1/k always counts from the run's first episode."""
         return self._replace(since=episodes_done if self.over > 0 else 0)
+
+    @property
+    def is_zero(self) -> bool:
+        return self.start == self.end == 0
 
     @property
     def keeps_exploring(self) -> bool:
@@ -63,13 +65,14 @@ class Settings:
     def as_dict(self) -> dict[str, Any]:
         """In the forms that flags, level files and `Agent` accept."""
         values = {name: typed(getattr(self, name)) for name in NAMES}
-        if not self.off_policy:
+        if "sampling" in self.algorithm.unused_settings:
             values["sampling"] = None
         return values
 
     def in_use(self) -> dict[str, Any]:
         """The part of `as_dict` that its method has."""
-        return {name: value for name, value in self.as_dict().items() if self.algorithm.has_setting(name)}
+        unused = self.algorithm.unused_settings
+        return {name: value for name, value in self.as_dict().items() if name not in unused}
 
     def unlike(self, other: "Settings") -> dict[str, Any]:
         """The part of `in_use` in which they differ."""
@@ -78,20 +81,17 @@ class Settings:
     def restarts_averages_after(self, old: "Settings") -> bool:
         """Whether the returns counted under `old` must not count towards the N of C/n from here on."""
         begins_to_fall = self.alpha_scale is not None and old.alpha_scale is None
-        reweighted = (self.update == WEIGHTED) != (old.update == WEIGHTED)
+        reweighted = self.averages_by_weight != old.averages_by_weight
         return self.gamma != old.gamma or begins_to_fall or reweighted
 
     @property
     def algorithm(self) -> Method:
+        """The method that `method` names."""
         return METHODS[self.method]
 
     @property
-    def task(self) -> Task:
-        return Task(self.algorithm, predicting=bool(self.policy))
-
-    @property
     def off_policy(self) -> bool:
-        return self.algorithm.reweights
+        return self.algorithm.off_policy
 
     @property
     def bootstraps(self) -> bool:
@@ -103,12 +103,8 @@ class Settings:
         return float(self.alpha.removesuffix("/n")) if isinstance(self.alpha, str) else None
 
     @property
-    def update(self) -> int:
-        if self.off_policy:
-            return WEIGHTED if self.sampling == "weighted" else ORDINARY
-        if self.bootstraps:
-            return Q_LEARNING if self.algorithm.aims_past_exploring else SARSA
-        return ON_POLICY
+    def averages_by_weight(self) -> bool:
+        return self.algorithm.averages_by_weight(self)
 
     @property
     def brief(self) -> str:
@@ -137,6 +133,11 @@ def shown(value: Any) -> str:
 def assignments(values: Mapping[str, Any]) -> str:
     """Settings as they are typed after --vary, or at the app's prompt."""
     return " ".join(f"{name}={shown(value)}" for name, value in values.items())
+
+
+class _Parser(NamedTuple):
+    parse: Callable[[Any], Any]  # raises ValueError
+    wanted: str
 
 
 def _real(value: Any, low: float, high: float) -> float:
@@ -172,11 +173,16 @@ def _alpha(value: Any) -> float | str:
     return _real(value, 1e-300, 1)
 
 
-def _word(*choices: str) -> tuple[Callable[[Any], str], str]:
-    def parse(value: Any) -> str:
-        return choices[choices.index(str(value).lower().replace("_", "-"))]
+def _word(choices: Collection[str]) -> _Parser:
+    """`choices` is looked at each time, so a table of methods may grow."""
 
-    return parse, "one of " + ", ".join(choices)
+    def parse(value: Any) -> str:
+        word = str(value).lower().replace("_", "-")
+        if word not in choices:
+            raise ValueError
+        return word
+
+    return _Parser(parse, "one of " + ", ".join(choices))
 
 
 def _name(value: Any) -> str:
@@ -185,30 +191,30 @@ def _name(value: Any) -> str:
     return printable(value)
 
 
-_PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "method": _word(*METHODS),
-    "epsilon": (_epsilon, "a number from 0 to 1, 1/k, or FROM:TO:EPISODES such as 0.3:0.02:4000"),
-    "alpha": (
+_PARSERS = {
+    "method": _word(METHODS),
+    "epsilon": _Parser(_epsilon, "a number from 0 to 1, 1/k, or FROM:TO:EPISODES such as 0.3:0.02:4000"),
+    "alpha": _Parser(
         _alpha,
         f"a number above 0 and at most 1, or C/n such as 20/n, with C from 1 to {limits.ALPHA_SCALE:,}",
     ),
-    "gamma": (lambda value: _real(value, 0, 1), "a number from 0 to 1"),
-    "visits": _word("first", "every"),
-    "sampling": _word("weighted", "ordinary"),
-    "policy": (_name, "random, stick-20, or a save"),
-    "initial_q": (
+    "gamma": _Parser(lambda value: _real(value, 0, 1), "a number from 0 to 1"),
+    "visits": _word(("first", "every")),
+    "sampling": _word(("weighted", "ordinary")),
+    "policy": _Parser(_name, "random, stick-20, or a save"),
+    "initial_q": _Parser(
         lambda value: _real(value, -limits.REWARD, limits.REWARD),
         f"a number within ±{limits.REWARD:g}",
     ),
-    "max_steps": (
+    "max_steps": _Parser(
         lambda value: _whole(value, 1, limits.MAX_STEPS),
         f"a whole number from 1 to {limits.MAX_STEPS:,}",
     ),
-    "episodes": (
+    "episodes": _Parser(
         lambda value: _whole(value, 0, limits.EPISODES),
         f"a whole number from 0 to {limits.EPISODES:g}",
     ),
-    "seed": (lambda value: _whole(value, 0, 2**63 - 1), "a whole number from 0 to 2^63 − 1"),
+    "seed": _Parser(lambda value: _whole(value, 0, 2**63 - 1), "a whole number from 0 to 2^63 − 1"),
 }
 NAMES = tuple(_PARSERS)
 
@@ -225,6 +231,7 @@ def parse(name: str, value: Any) -> Any:
 
 
 def parse_all(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A setting whose value is None counts as not given."""
     return {
         name: parse(name, value) for name, value in values.items() if value is not None or name not in NAMES
     }
@@ -235,7 +242,7 @@ def check_applicable(asked: Mapping[str, Any], runs: Sequence[Settings]) -> None
     methods = " or ".join(dict.fromkeys(run.method for run in runs))
 
     def unused(name: str) -> bool:
-        return not any(run.algorithm.has_setting(name) for run in runs)
+        return all(name in run.algorithm.unused_settings for run in runs)
 
     if "sampling" in asked and unused("sampling"):
         raise SettingError(

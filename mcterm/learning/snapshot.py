@@ -1,43 +1,28 @@
-"""What a screen, a report or the coach reads of an agent."""
+"""What a screen, a report or the coach reads of a learner."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from mcterm.learning.agent import Agent
 from mcterm.learning.history import History
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.learning.settings import Settings
-from mcterm.learning.state import copy_estimates
 from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, weighted_sum
 from mcterm.worlds.level import Level
-
-_PAIRS_WORTH_COPYING = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """It never changes, so any thread may read it. It takes its arrays over, and makes them read-only."""
+
     level: Level
     settings: Settings
-    estimates: Records  # [observation, action]
-    policy: Ints  # [observation], the greedy actions or the ones held fixed
+    estimates: Records  # [observation, action] of kernel_data.ESTIMATE
+    policy: Ints  # [observation], the greedy actions or the ones held fixed, as bit masks
     history: History
     stable_since: int | None
 
-    @classmethod
-    def of(cls, agent: Agent) -> "Snapshot":
-        """Large tables are shared, not copied, and go on changing while the agent learns."""
-        agent.take_in_writes()
-        snapshot = cls(
-            agent.level,
-            agent.settings,
-            agent.estimates,
-            agent.memory.policy,
-            agent.history,
-            agent.stable_since,
-        )
-        return snapshot.frozen() if agent.estimates.size <= _PAIRS_WORTH_COPYING else snapshot
-
-    def frozen(self) -> "Snapshot":
-        return replace(self, estimates=copy_estimates(self.estimates), policy=self.policy.copy())
+    def __post_init__(self) -> None:
+        for array in (self.estimates, self.policy, self.history.bins):
+            array.flags.writeable = False
 
     @property
     def episodes(self) -> int:
@@ -69,11 +54,7 @@ class Snapshot:
     def standard_error(self, observation: int, action: int) -> float | None:
         """Of Q, as if its returns came from one unchanging policy. None where they are not plain returns."""
         estimate, settings = self.estimates[observation, action], self.settings
-        if (
-            settings.bootstraps
-            or (settings.off_policy and settings.sampling == "weighted")
-            or estimate["weight"] < 2
-        ):
+        if settings.bootstraps or settings.averages_by_weight or estimate["weight"] < 2:
             return None
         samples = estimate["weight"] - 1
         if scale := settings.alpha_scale:

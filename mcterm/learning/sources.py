@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mcterm.learning.agent import Agent
+from mcterm.learning.agent import Agent, load_agent
 from mcterm.learning.level_settings import level_settings
 from mcterm.learning.resolution import Choices, resolve, revise_variations
 from mcterm.learning.rivals import new_rivals
 from mcterm.learning.settings import parse
+from mcterm.learning.snapshot import Snapshot
 from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.worlds.level import Level
 from mcterm.worlds.level_file import Overrides
@@ -63,8 +64,6 @@ def open_runs(
     episodes = parse("episodes", given["episodes"]) if "episodes" in given else None
     if not is_save(source):
         return new_rivals(load_level(source, **overrides), given, variations), episodes
-    from mcterm.learning.saves import load_agent
-
     for name in overrides:
         raise SettingError(name, "a save holds its own level, which cannot be changed from the command line.")
     given.pop("episodes", None)  # on a save it means how many more, and is no new budget
@@ -76,18 +75,18 @@ def open_runs(
     return agents, episodes
 
 
-def opening_notes(agent: Agent) -> list[str]:
+def opening_notes(snapshot: Snapshot) -> list[str]:
     """What a user should know as a run begins: how the map was read, and what was decided for them."""
-    level, settings = agent.level, agent.settings
+    level, settings = snapshot.level, snapshot.settings
     notes = list(level.notes)
     method_is_named = "method" in settings.choices or "method" in level.spec.agent
     starts_anywhere_unasked = settings.algorithm.starts_anywhere and not method_is_named
-    if not agent.episodes and (level.spec.bare or starts_anywhere_unasked):
+    if not snapshot.episodes and (level.spec.bare or starts_anywhere_unasked):
         why = ", as the goal may be hard to find from the start" if starts_anywhere_unasked else ""
         notes.append(f"Using {settings.title}{why}: {settings.brief}, {settings.episodes:,} episodes.")
-    return notes + agent.notes
+    return [*notes, *settings.notes]
 
 
-def require_board(level: Level) -> None:
-    if level.board is None and level.kind != "blackjack":
+def require_drawing(level: Level) -> None:
+    if level.drawing is None:
         raise InputError(f"{level.name} has no board to show. It works in train, solve, compare and grade.")

@@ -27,7 +27,6 @@ def carried_over(agent: Agent, level: Level) -> Agent:
     still_legal = agent.level.model.legal[old] & level.model.legal[new]
     estimates[new] = np.where(still_legal, state.estimates[old], estimates[new])
     heir = Agent(level, replace(state, settings=settings, fixed_policy=policy, estimates=estimates))
-    heir.known_saves |= agent.known_saves
     heir.mark_change("edit")
     return heir
 

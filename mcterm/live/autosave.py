@@ -6,30 +6,30 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import TypeVar
 
-from mcterm.learning.agent import Agent
+from mcterm.learning.agent import Agent, require_agent
 from mcterm.learning.autosave import Saved, keep_unsaved, save_new, save_over
+from mcterm.learning.snapshot import Snapshot
 from mcterm.live.threads import in_background
 from mcterm.live.trainer import Trainer
 from mcterm.support.errors import McTermError
-from mcterm.support.text import shell_word
 
 T = TypeVar("T")
 SAVES = Path("saves")
 
 
-def _progress(agent: Agent) -> tuple[object, ...]:
-    return agent.level, agent.episodes, len(agent.marks)
+def _progress(snapshot: Snapshot) -> tuple[object, ...]:
+    """It differs whenever there is something new to save."""
+    return snapshot.level, snapshot.episodes, len(snapshot.history.marks)
 
 
 class Autosaver:
     def __init__(self, trainer: Trainer) -> None:
         self._trainer = trainer
         self._saving: list[Future[Saved]] = []
-        self.forget()
+        self.count_as_saved()
 
-    def forget(self) -> None:
-        """Count the agents as saved, as they stand."""
-        self._saved = [_progress(agent) for agent in self._trainer.agents]
+    def count_as_saved(self) -> None:
+        self._saved = [_progress(snapshot) for snapshot in self._trainer.snapshots]
 
     def save(self, side: int, path: Path | None = None) -> Future[Saved]:
         """Under a new name in saves/, unless `path` is given. A large level takes a while."""
@@ -40,17 +40,21 @@ class Autosaver:
         self._saving.append(in_background(lambda: self._write(side, write)))
         return self._saving[-1]
 
-    def keep(self) -> list[str]:
-        """Put whatever is unsaved in the state folder. Returns the commands that resume it."""
+    def keep(self) -> list[Path]:
+        """Put whatever is unsaved in the state folder. A learner that is not ours looks after itself."""
         wait(self._saving)
-        with self._trainer.held() as agents:
-            unsaved = [side for side, agent in enumerate(agents) if _progress(agent) != self._saved[side]]
-        return [f"mcterm play {shell_word(self._write(side, _keep_somewhere))}" for side in unsaved]
+        with self._trainer.held() as learners:
+            unsaved = [
+                side
+                for side, snapshot in enumerate(self._trainer.snapshots)
+                if isinstance(learners[side], Agent) and _progress(snapshot) != self._saved[side]
+            ]
+        return [self._write(side, _keep_somewhere) for side in unsaved]
 
     def _write(self, side: int, write: Callable[[Agent], T]) -> T:
-        with self._trainer.held() as agents:
-            result = write(agents[side])
-            self._saved[side] = _progress(agents[side])
+        with self._trainer.held() as learners:
+            result = write(require_agent(learners[side]))
+            self._saved[side] = _progress(self._trainer.snapshots[side])
         return result
 
 

@@ -25,10 +25,14 @@ class Point(NamedTuple):
     error: float
 
 
-def _question(snapshot: Snapshot) -> tuple[object, ...]:
-    """What the exact answers depend on, apart from the policy."""
-    settings = snapshot.settings
-    return snapshot.level, settings.gamma, settings.epsilon, settings.method
+def _same_problem(one: Snapshot, other: Snapshot) -> bool:
+    """Whether the optimum, and any policy's values, are the same for both."""
+    return one.level is other.level and one.settings.gamma == other.settings.gamma
+
+
+def _same_target(one: Snapshot, other: Snapshot) -> bool:
+    ours, theirs = one.settings, other.settings
+    return _same_problem(one, other) and (ours.epsilon, ours.method) == (theirs.epsilon, theirs.method)
 
 
 class EvaluationWorker:
@@ -39,17 +43,17 @@ class EvaluationWorker:
         self.stopped_at: int | None = None  # the episode at which the run was asked to end
         self._found = Evaluation(snapshot)
         self._findings: list[Finding] = []
-        self._offered = self._examined = snapshot
+        self._offered = self._evaluating = snapshot
         self._solver = SolverProcess(snapshot.level.model)
         self._busy_since: float | None = None
         self._wanted, self._closed = Event(), Event()
         self._thread: Future[None] | None = None
 
     def offer(self, snapshot: Snapshot) -> None:
-        """Examine this next, in place of anything that is waiting."""
+        """Evaluate this next, in place of anything that is waiting."""
         self._offered = snapshot
         slow = self._busy_since and time.monotonic() - self._busy_since > _WORTH_CANCELLING_SECONDS
-        if slow and _question(snapshot) != _question(self._examined):
+        if slow and not _same_target(snapshot, self._evaluating):
             self._solver.cancel()
         self._wanted.set()
         self._thread = self._thread or in_background(self._work)
@@ -70,10 +74,10 @@ class EvaluationWorker:
     def evaluation(self, snapshot: Snapshot) -> Evaluation:
         """The latest answers, less any that a change of settings has made wrong."""
         found = self._found
-        then, now = _question(found.snapshot), _question(snapshot)
-        if then[:2] != now[:2]:
+        if not _same_problem(found.snapshot, snapshot):
             return Evaluation(snapshot)
-        return replace(found, snapshot=snapshot, target=found.target if then == now else None)
+        target = found.target if _same_target(found.snapshot, snapshot) else None
+        return replace(found, snapshot=snapshot, target=target)
 
     def finding(self, snapshot: Snapshot) -> Finding | None:
         judged, found = self._found.snapshot, self._findings
@@ -84,24 +88,24 @@ class EvaluationWorker:
         evaluator = Evaluator(self._solver)
         while self._wanted.wait() and not self._closed.is_set():
             self._wanted.clear()
-            snapshot = self._offered.frozen()
-            if snapshot.level is not self._examined.level:
+            snapshot = self._offered
+            if snapshot.level is not self._evaluating.level:
                 self._solver.close()
                 self._solver = SolverProcess(snapshot.level.model)
                 evaluator = Evaluator(self._solver)
-            self._examined, self._busy_since = snapshot, (started := time.monotonic())
+            self._evaluating = snapshot
+            self._busy_since = started = time.monotonic()
             with suppress(Cancelled):
-                self._examine(snapshot, evaluator)
+                self._evaluate(snapshot, evaluator)
             self._busy_since = None
             self._closed.wait(_REST_SECONDS + min(time.monotonic() - started, 0.5))
         self._solver.close()
 
-    def _examine(self, snapshot: Snapshot, evaluator: Evaluator) -> None:
+    def _evaluate(self, snapshot: Snapshot, evaluator: Evaluator) -> None:
         found = replace(self.evaluation(snapshot), greedy=None)
         for found in evaluator.stages(snapshot) if self.solving else ():
-            if not self.evaluation(
-                snapshot
-            ).greedy:  # part of an answer is better than none, but not than all
+            # A partial evaluation is shown only if there is no fuller one, even of an older snapshot.
+            if not self.evaluation(snapshot).greedy:
                 self._found, self._findings = found, []
                 self.looks += 1
         points = [point for point in self.points if point.episodes < snapshot.episodes]

@@ -1,43 +1,41 @@
-"""Stepping through a recorded episode, in either direction, with Q as it stood at each moment."""
+"""Stepping through a trace, in either direction, with Q as it stood at each moment."""
 
 from dataclasses import replace
-from random import Random
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
-from mcterm.learning.agent import Agent
-from mcterm.learning.kernel_data import WEIGHTED
+from mcterm.learning.kernel_data import ESTIMATE
+from mcterm.learning.methods import Job
 from mcterm.learning.snapshot import Snapshot
-from mcterm.worlds import dealing
-from mcterm.worlds.blackjack import HIT
-from mcterm.worlds.cards import Card
+from mcterm.learning.state import copy_estimates
+from mcterm.learning.trace import Move, Trace, Update
+from mcterm.support.arrays import Ints, Records
 
 
 class Replay:
-    """A beat is one move, one card of the dealer's, or one update.
+    """A beat is one event of the trace, or one of the level's closing beats, such as a dealer's card.
 
-    Monte Carlo's updates follow the last move and run backwards. Sarsa's and Q-learning's each
-    follow their own move.
+    At beat n, the first n have happened.
     """
 
-    def __init__(self, agent: Agent) -> None:
-        """Has the agent learn from one more episode, and rewinds a copy of the result."""
-        self._history, self._stable_since = agent.history, agent.stable_since
-        self.episode = episode = agent.record_episode()
-        self._copy = Snapshot.of(agent).frozen()
-        self.interleaved = episode.settings.bootstraps
-        times = np.arange(len(episode))
-        used = episode.usable if episode.settings.update == WEIGHTED else len(episode)
-        self.order = times if self.interleaved else times[::-1][:used]
-        self.cards: list[Card] = []
-        self.dealer: list[Card] = []
-        if episode.level.kind == "blackjack":
-            self._deal()
-        self.last_move = 2 * len(episode) - 1 if self.interleaved else len(episode)
-        self.turn = self.last_move + max(len(self.dealer) - 1, 0)  # the beat at which the outcome is known
-        self.beats = self.turn + (1 if self.interleaved else len(self.order))
-        self.beat = self.beats
-        self.seek(0)
+    def __init__(self, before: Snapshot, trace: Trace, after: Snapshot) -> None:
+        self.trace, self._before, self._after = trace, before, after
+        events = trace.events
+        self.last_move = max(index for index, event in enumerate(events, 1) if isinstance(event, Move))
+        closing = trace.level.closing_beats(trace.outcomes, trace.scene_seed)
+        self.outcome_beat = self.last_move + closing  # from which it is known how the episode ended
+        self._events: list[Move | Update | None] = [*events]
+        self._events[self.last_move : self.last_move] = [None] * closing
+        self.beats = len(self._events)
+        self._moves_by = [0, *accumulate(isinstance(event, Move) for event in self._events)]
+        self._updates_by = [0, *accumulate(isinstance(event, Update) for event in self._events)]
+        self.beat = 0
+        self._tables = 0, before  # as they stood after so many updates
+
+    def seek(self, beat: int) -> None:
+        self.beat = min(max(beat, 0), self.beats)
 
     @property
     def done(self) -> bool:
@@ -45,80 +43,97 @@ class Replay:
 
     @property
     def moved(self) -> int:
-        return min((self.beat + 1) // 2 if self.interleaved else self.beat, len(self.episode))
+        """How many moves have been made."""
+        return self._moves_by[self.beat]
 
     @property
     def updated(self) -> int:
-        if self.interleaved:
-            return min(self.beat // 2, len(self.episode) - 1) + self.done
-        return max(self.beat - self.turn, 0)
+        """How many updates have been made."""
+        return self._updates_by[self.beat]
 
     @property
-    def updating(self) -> int | None:
-        """The step whose update this beat shows."""
-        between = self.interleaved and 0 < self.beat < self.last_move and self.beat % 2 == 0
-        return int(self.order[self.updated - 1]) if between or self.beat > self.turn else None
+    def update(self) -> Update | None:
+        """The one that this beat shows."""
+        event = self._events[self.beat - 1] if self.beat else None
+        return event if isinstance(event, Update) else None
 
     @property
     def focus(self) -> int:
-        """The step that this beat is about; before the first move, that one."""
-        return max(self.moved - 1, 0) if self.updating is None else self.updating
+        """The move that this beat is about; before the first move, that one."""
+        return self.update.t if self.update else max(self.moved - 1, 0)
 
     @property
     def state(self) -> int:
         """The state being updated, or else the one that the agent is in or has just left."""
-        t = min(self.moved, len(self.episode) - 1) if self.updating is None else self.updating
-        return int(self.episode.states[t])
+        moves = self.trace.moves
+        return moves[self.update.t if self.update else min(self.moved, len(moves) - 1)].state
 
     @property
-    def hand(self) -> list[Card]:
-        hits = self.episode.steps["action"] == HIT
-        return self.cards[: len(self.cards) - int(hits[self.moved :].sum())]
+    def closing_beats_shown(self) -> int:
+        return min(max(self.beat, self.last_move), self.outcome_beat) - self.last_move
 
     @property
-    def dealer_hand(self) -> list[Card]:
-        return self.dealer[: 1 + max(self.beat - self.last_move, 0)]
+    def beats_per_move(self) -> int:
+        """Up to the last move, where updates may come between the moves."""
+        return round(self.last_move / len(self.trace.moves))
+
+    @property
+    def job(self) -> Job:
+        """The furthest line of the pseudocode that this beat gets to."""
+        if not self.update:
+            return Job.PLAY
+        if not self.update.change:
+            return Job.VISIT
+        return Job.IMPROVE if self.update.changed_best_action else Job.UPDATE
+
+    def update_of(self, t: int) -> Update | None:
+        """Move t's update, if it has been made by now."""
+        beat = self._update_beats.get(t)
+        event = self._events[beat - 1] if beat and beat <= self.beat else None
+        return event if isinstance(event, Update) else None
 
     def beat_of(self, t: int) -> int:
-        """The beat that shows step t's update, or its move if it has none."""
-        if self.interleaved:
-            return min(2 * t + 2, self.beats) if t < len(self.episode) - 1 else self.beats
-        back = len(self.episode) - t
-        return self.turn + back if back <= len(self.order) else t + 1
-
-    def seek(self, beat: int) -> None:
-        was = self.updated
-        self.beat = min(max(beat, 0), self.beats)
-        forwards = self.updated >= was
-        times = self.order[was : self.updated] if forwards else self.order[self.updated : was][::-1]
-        times = times[self.episode.updates["applied"][times]]
-        steps, updates, side = (
-            self.episode.steps[times],
-            self.episode.updates[times],
-            ("before", "after")[forwards],
-        )
-        # Where a pair comes up twice, the later assignment stands.
-        estimates = self._copy.estimates.reshape(-1)
-        estimates["q"][steps["pair"]] = updates[side]
-        estimates["visits"][steps["pair"]] = updates["visits"] - (not forwards)
-        for name in ("weight", "variance"):
-            estimates[name][steps["pair"]] = updates[f"{name}_{side}"]
-        if not self.episode.settings.policy:
-            self._copy.policy[steps["observation"]] = updates[f"best_{side}"]
+        """The beat that shows move t's update, or the move itself if it has none."""
+        return self._update_beats.get(t) or self._moves_by.index(t + 1)
 
     def shown(self, latest: Snapshot) -> Snapshot:
-        """The agent as of this beat, with any settings changed since."""
-        history, since = self._copy.history, self._copy.stable_since
-        if not self.done:
-            history, since = self._history, self._stable_since
-        history = replace(history, marks=latest.history.marks)
-        return replace(self._copy, settings=latest.settings, history=history, stable_since=since)
+        """The learner as of this beat, with any settings changed since."""
+        counts = self._after if self.done else self._before
+        return replace(
+            self._tables_now(),
+            settings=latest.settings,
+            history=replace(counts.history, marks=latest.history.marks),
+            stable_since=counts.stable_since,
+        )
 
-    def _deal(self) -> None:
-        episode, random = self.episode, Random(f"{self.episode.settings.seed} {self.episode.number}")
-        hits = episode.steps["action"] == HIT
-        self.cards, shown = dealing.opening(int(episode.states[0]), random)
-        self.cards += dealing.draws(episode.where[hits].tolist(), random)
-        self.dealer = [shown]
-        if not hits[-1]:
-            self.dealer = dealing.dealer_hand(episode.level.spec, shown, int(episode.where[-1]), random)
+    @cached_property
+    def _update_beats(self) -> dict[int, int]:
+        return {event.t: beat for beat, event in enumerate(self._events, 1) if isinstance(event, Update)}
+
+    def _tables_now(self) -> Snapshot:
+        """A large level's tables are slow to copy, so that is done only when an update has changed them."""
+        if self.done:
+            return self._after
+        if self._tables[0] != self.updated:
+            indexes, observations, actions, estimates, policies = self._changes
+            made = slice(int(np.searchsorted(indexes, self.updated)))
+            table, policy = copy_estimates(self._before.estimates), self._before.policy.copy()
+            # Where a place comes up twice, the later assignment stands.
+            table[observations[made], actions[made]] = estimates[made]
+            policy[observations[made]] = policies[made]
+            self._tables = self.updated, replace(self._before, estimates=table, policy=policy)
+        return self._tables[1]
+
+    @cached_property
+    def _changes(self) -> tuple[Ints, Ints, Ints, Records, Ints]:
+        """For each update that changed Q: its index, observation, action, new estimate and new policy."""
+        trace = self.trace
+        made = [(index, trace.moves[u.t], u.change) for index, u in enumerate(trace.updates) if u.change]
+        states = np.array([move.state for _, move, _ in made], np.int64)
+        return (
+            np.array([index for index, _, _ in made], np.int64),
+            trace.level.model.observations[states],
+            np.array([move.action for _, move, _ in made], np.int64),
+            np.array([change.after for _, _, change in made], ESTIMATE),
+            np.array([change.policy_after for _, _, change in made], np.int64),
+        )

@@ -1,30 +1,34 @@
-"""A thread that trains agents in step with each other, and publishes snapshots of them."""
+"""A thread that trains learners in step with each other, and publishes snapshots of them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from threading import Condition
 
-from mcterm.learning.agent import Agent
-from mcterm.learning.snapshot import Snapshot
+from mcterm.learning.learner import Learner
 from mcterm.live.gc_tuning import freeze_library_objects
 from mcterm.live.threads import in_background
 
 # Shorter, and waiting for the interpreter's lock slows turbo; longer, and keys feel late.
 CHUNK_SECONDS = 0.01
+_LEARNING_TIME_PER_COPYING_TIME = 5  # a large level's snapshot takes as long as a chunk
 
 
 class Trainer:
-    def __init__(self, agents: list[Agent]) -> None:
-        self.agents = agents
-        self.snapshots = [Snapshot.of(agent) for agent in agents]
+    """Its public attributes may be read on any thread. The learners themselves are reached by `held`."""
+
+    def __init__(self, learners: Sequence[Learner]) -> None:
+        self._learners = list(learners)
+        self.snapshots = tuple(learner.snapshot() for learner in learners)
         self.ready = False  # whether the kernel is loaded
+        self.busy = False  # whether it has episodes left to learn. If not, the snapshots are up to date.
         self._goal = self._stable_for = 0
-        self._chunks = [100_000] * len(agents)
+        self._chunk_steps = [100_000] * len(learners)
+        self._next_publishing = 0.0
         self._closed = False
-        self._turn = Condition()
-        self._callers: list[None] = []  # a list, because appending needs no lock
+        self._lock = Condition()
+        self._waiting: list[None] = []  # one for each caller who wants the lock; appending needs no lock
         self._thread: Future[None] | None = None
 
     @property
@@ -33,11 +37,7 @@ class Trainer:
 
     @property
     def is_held(self) -> bool:
-        return bool(self._callers)
-
-    @property
-    def busy(self) -> bool:
-        return self._has_work(self.snapshots)
+        return bool(self._waiting)
 
     def start(self) -> None:
         self._thread = self._thread or in_background(self._work)
@@ -48,60 +48,79 @@ class Trainer:
             self._thread.result()
 
     @contextmanager
-    def held(self) -> Iterator[list[Agent]]:
-        """The agents, between episodes, for the caller alone to change or replace."""
-        self._callers.append(None)
-        with self._turn:
+    def held(self) -> Iterator[list[Learner]]:
+        """The learners, between episodes, for the caller alone to change or replace."""
+        with self._locked():
+            if self.busy:
+                self._publish()  # so that the caller can see them as they are
             try:
-                yield self.agents
+                yield self._learners
             finally:
                 self._publish()
-                self._callers.pop()
-                self._turn.notify()
 
     def run_to(self, goal: int, stable_for: int = 0) -> None:
-        with self.held():
+        with self._locked():
             self._goal, self._stable_for = goal, stable_for
+            self.busy = self._has_work()
 
     def halt(self) -> None:
-        with self.held() as agents:
+        """Stop, once the others have caught up with the first."""
+        with self._locked():
             self._goal = 0
-            while self._has_work(self.snapshots):  # the others catch up with the first
-                self._train_a_little(agents)
+            while self.busy:
+                self._train_a_little()
 
     def close(self) -> None:
-        with self.held():
+        with self._locked():
             self._closed = True
 
-    def _has_work(self, snapshots: list[Snapshot]) -> bool:
-        first = snapshots[0]
-        settled = (
-            self._stable_for
-            and first.stable_since
-            and first.episodes - first.stable_since >= self._stable_for
-        )
-        return (first.episodes < self._goal and not settled) or snapshots[-1].episodes < first.episodes
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        self._waiting.append(None)
+        with self._lock:
+            try:
+                yield
+            finally:
+                self._waiting.pop()
+                self._lock.notify()
 
     def _work(self) -> None:
-        self.agents[0].warm_up()
+        for learner in tuple(self._learners):
+            learner.warm_up()
         freeze_library_objects()
         self.ready = True
-        with self._turn:
+        with self._lock:
             while not self._closed:
-                if self._callers or not self.busy:
-                    self._turn.wait()
+                if self._waiting or not self.busy:
+                    self._lock.wait()
                 else:
-                    self._train_a_little(self.agents)
+                    self._train_a_little()
 
-    def _train_a_little(self, agents: list[Agent]) -> None:
-        behind = self.snapshots[-1].episodes < self.episodes
-        side = len(agents) - 1 if behind else 0
-        started, steps = time.perf_counter(), self._chunks[side]
-        goal = self.episodes if behind else self._goal
-        agents[side].advance(goal, steps, 0 if behind else self._stable_for)
+    def _has_work(self) -> bool:
+        first, last = self._learners[0], self._learners[-1]
+        settled = self._stable_for > 0 and first.stable_for(self._stable_for)
+        return last.episodes < first.episodes or (first.episodes < self._goal and not settled)
+
+    def _train_a_little(self) -> None:
+        """The first learner leads, and the last catches up with it before it goes on."""
+        first, last = self._learners[0], self._learners[-1]
+        if last.episodes < first.episodes:
+            self._advance(-1, first.episodes, stable_for=0)
+        elif self._has_work():
+            self._advance(0, self._goal, self._stable_for)
+        if not self._has_work() or time.perf_counter() >= self._next_publishing:
+            self._publish()
+
+    def _advance(self, side: int, goal: int, stable_for: int) -> None:
+        """By about CHUNK_SECONDS, going by how fast it was last time."""
+        started, steps = time.perf_counter(), self._chunk_steps[side]
+        self._learners[side].advance(goal, steps, stable_for)
         speed = steps / (time.perf_counter() - started)
-        self._chunks[side] = int(min(max(speed * CHUNK_SECONDS, 10_000), 2 * steps, 3_000_000))
-        self._publish()
+        self._chunk_steps[side] = int(min(max(speed * CHUNK_SECONDS, 10_000), 2 * steps, 3_000_000))
 
     def _publish(self) -> None:
-        self.snapshots = [Snapshot.of(agent) for agent in self.agents]
+        started = time.perf_counter()
+        self.snapshots = tuple(learner.snapshot() for learner in self._learners)
+        self.busy = self._has_work()
+        now = time.perf_counter()
+        self._next_publishing = now + _LEARNING_TIME_PER_COPYING_TIME * (now - started)

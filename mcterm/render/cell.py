@@ -1,6 +1,8 @@
 """One cell of a board, as lines of text, at any size."""
 
+from enum import IntEnum
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from rich.segment import Segment
@@ -14,24 +16,36 @@ _TILE_GLYPHS = {"goal": "★", "pit": "✖", "cliff": "▒", "wall": "█"}
 FOUR_WIDE = 12
 
 
+class Detail(IntEnum):
+    """How much a cell has room to say. Each includes those before it."""
+
+    COLOUR = 0
+    ARROW = 1
+    VALUE = 2
+    VISITS_BESIDE = 3  # the arrow
+    VISITS_BELOW = 4
+    ALL_Q = 5
+
+
 class Zoom(NamedTuple):
     width: int
     height: int  # 0: half a line, so that a cell is one square of colour
     stride: int = 1  # more than 1: only every so-many cells are drawn
 
     @property
-    def detail(self) -> int:
-        """How much a cell can say: colour, arrow, value, visits, then all four Q values."""
+    def detail(self) -> Detail:
+        if self.height < 2:
+            return Detail.ARROW if self.height else Detail.COLOUR
         if self.width >= FOUR_WIDE and self.height >= 4:
-            return 5
-        if self.height >= 2:
-            return 4 if self.width >= 6 and self.height >= 3 else 3 if self.width >= 6 else 2
-        return self.height
+            return Detail.ALL_Q
+        if self.width < 6:
+            return Detail.VALUE
+        return Detail.VISITS_BELOW if self.height >= 3 else Detail.VISITS_BESIDE
 
     def size(self, rows: int, columns: int) -> tuple[int, int]:
         """The width and height, on screen, of a map."""
-        rows, columns = -(-rows // self.stride), -(-columns // self.stride)
-        return columns * self.width, rows * self.height or -(-rows // 2)
+        rows, columns = ceil(rows / self.stride), ceil(columns / self.stride)
+        return columns * self.width, rows * self.height if self.height else ceil(rows / 2)
 
 
 class Mark(NamedTuple):
@@ -71,7 +85,7 @@ def tile_face(
         middle = (height - 1) // 2 if height != 3 else 0
         texts[middle] = _TILE_GLYPHS[role]
         if height > 1:
-            texts[middle + 1] = ("+" if reward > 0 else "") + short(reward, width - 1 - (reward > 0))
+            texts[middle + 1] = "+" + short(reward, width - 2) if reward > 0 else short(reward, width - 1)
     if mark:
         style, texts = chip(mark.colour), [""] * height
         texts[(height - 1) // 2] = mark.text if 0 < len(mark.text) <= width else mark.glyph
@@ -99,20 +113,22 @@ class _Inks(NamedTuple):
 def state_face(face: Face, zoom: Zoom, mark: Mark | None, selected: bool, palette: Palette) -> list[Line]:
     width, height = zoom.width, zoom.height
     whole = mark is not None and (mark.cover == "all" or (width < 3 and not mark.glow))
-    ground = blend(face.ground, mark.colour, 1 if whole else mark.glow) if mark else face.ground
+    ground = face.ground
+    if mark:
+        ground = blend(ground, mark.colour, 1 if whole else mark.glow)
     ink, faint = ink_on(ground), face.faint and not mark
     quiet = blend(ink, ground, 0.5 if faint else 0.25)
     inks = _Inks(paint(quiet if faint else ink, ground), paint(quiet, ground), paint(ink, ground, True))
     arrow = mark.text if mark and 0 < len(mark.text) < width else face.arrow
     if width < 3:
-        lead = "▸" if selected else mark.glyph if mark else face.tag[:1]
-        text = lead + (face.arrow[:1] if mark and mark.glyph in arrow else arrow[:1])
-        return [[Segment(text.rjust(width), chip(ink) if selected else inks.strong if mark else inks.plain)]]
+        return [[_narrow_face(face, arrow, mark, selected, width, inks, ink)]]
 
     # The first column holds marks, and keeps neighbours' numbers apart.
-    rows = (_compass if face.compass else _stack)(face, arrow, zoom, inks)
-    (arrow_line, arrow_index), value_line = ((1, 1), 3) if face.compass else ((0, 0), min(1, height - 1))
-    border = Segment("▏" if zoom.detail == 5 else " ", paint(palette.ground, ground))
+    if face.compass:
+        rows, arrow_line, arrow_index, value_line = _compass(face, arrow, zoom, inks), 1, 1, 3
+    else:
+        rows, arrow_line, arrow_index, value_line = _stack(face, arrow, zoom, inks), 0, 0, min(1, height - 1)
+    border = Segment("▏" if zoom.detail == Detail.ALL_Q else " ", paint(palette.ground, ground))
     edges = [border] * len(rows)
     if face.tag:
         edges[-1] = Segment(face.tag[0], inks.strong)
@@ -130,16 +146,29 @@ def state_face(face: Face, zoom: Zoom, mark: Mark | None, selected: bool, palett
     spare, blank = height - len(rows), [border, Segment(" " * (width - 1), inks.soft)]
     lines = [blank] * (spare // 2) + [[edge, *row] for edge, row in zip(edges, rows, strict=True)]
     lines += [blank] * (spare - spare // 2)
-    if spare and zoom.detail == 5:
+    if spare and zoom.detail == Detail.ALL_Q:
         lines[-1] = [border, Segment("▁" * (width - 1), border.style)]
     return lines
+
+
+def _narrow_face(
+    face: Face, arrow: str, mark: Mark | None, selected: bool, width: int, inks: _Inks, ink: str
+) -> Segment:
+    """Two characters at most: a mark or a tag, and the arrow."""
+    lead, style = face.tag[:1], inks.plain
+    if mark:
+        lead, style = mark.glyph, inks.strong
+        arrow = face.arrow if mark.glyph in arrow else arrow
+    if selected:
+        lead, style = "▸", chip(ink)
+    return Segment((lead + arrow[:1]).rjust(width), style)
 
 
 def _stack(face: Face, arrow: str, zoom: Zoom, inks: _Inks) -> list[Line]:
     """The arrow over the value over the visits."""
     inner = zoom.width - 1
     top = Segment(arrow.center(inner)[:inner], inks.plain if face.faint else inks.strong)
-    if zoom.detail == 3 and face.visits and len(arrow) == 1:
+    if zoom.detail == Detail.VISITS_BESIDE and face.visits and len(arrow) == 1:
         top = Segment(arrow + face.visits.rjust(inner - 1), inks.plain)
     parts = [
         top,

@@ -1,17 +1,19 @@
 """Blackjack's hard and soft charts: the player's sum down the side, the dealer's card across the top."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
 
 from mcterm.render.cell import Mark, Zoom
 from mcterm.render.palette import BLACK, Line, Palette, Scale, blend, ink_on, paint
-from mcterm.render.views import Picture, arrows
+from mcterm.render.picture import Picture
+from mcterm.render.views import Cells, arrows
 from mcterm.support.text import fitted, tally
-from mcterm.worlds.blackjack import HARD_TOTALS, SEEN, SOFT_TOTALS
 from mcterm.worlds.board import DIRECTIONS
+from mcterm.worlds.kinds.blackjack.states import HARD_TOTALS, SEEN, SOFT_TOTALS
 
 MARGIN = 4
 DEALER_LABELS = ("A", *map(str, range(2, 11)))
@@ -37,65 +39,77 @@ def observation_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
 def neighbour(observation: int, way: str) -> int:
     """The next cell in a direction, crossing between the hard chart and the soft one to its right."""
     (total, dealer, soft), (down, right) = SEEN[observation], DIRECTIONS[way]
-    across = min(max(10 * soft + dealer - 1 + right, 0), 19)
-    totals = totals_of(across >= 10)
-    return SEEN.index((min(max(total - down, totals[-1]), totals[0]), across % 10 + 1, across // 10))
+    column = dealer + 9 if soft else dealer - 1  # of the two charts' twenty
+    soft, column = divmod(min(max(column + right, 0), 19), 10)
+    totals = totals_of(bool(soft))
+    return SEEN.index((min(max(total - down, totals[-1]), totals[0]), column + 1, soft))
 
 
 def side_by_side(hard: list[Line], soft: list[Line], palette: Palette) -> list[Line]:
-    return [[*left, palette(" "), *right] for left, right in zip(hard, soft, strict=False)] + hard[
-        len(soft) :
-    ]
+    both = [[*left, palette(" "), *right] for left, right in zip(hard, soft, strict=False)]
+    return both + hard[len(soft) :]
 
 
 def draw_charts(
     picture: Picture, zoom: Zoom, palette: Palette, marks: Mapping[int, Mark], selected: int | None = None
 ) -> tuple[list[Line], list[Line], Scale]:
     """The hard chart and the soft one. `marks` and `selected` go by observation."""
-    shown = picture.cells(np.arange(len(SEEN)))
-    grounds = (*shown.scale.colours, palette.blank)
-    width, masks, values, shades = zoom.width, shown.mask.tolist(), shown.value.tolist(), shown.shade.tolist()
-    counts = shown.visits.tolist() if shown.visits is not None else [0] * len(SEEN)
+    shown, shading = picture.cells(np.arange(len(SEEN)))
+    grounds = (*shading.scale.colours, palette.blank)
+    cells = []
+    for observation, (texts, shade) in enumerate(
+        zip(_texts(picture, shown), shading.shades.tolist(), strict=True)
+    ):
+        ground, faint = grounds[shade], shade < 0
+        if observation == selected:
+            texts, ground = texts._replace(lead="▸"), BLACK
+        if mark := marks.get(observation):
+            texts, ground, faint = texts._replace(lead=mark.glyph), mark.colour, False
+        cells.append(_cell(texts, ground, faint, zoom))
+    return _chart(cells, False, zoom, palette), _chart(cells, True, zoom, palette), shading.scale
 
-    def cell(observation: int) -> list[Line]:
-        letter = arrows(("stick", "hit"), masks[observation], 1) if masks[observation] else "·"
-        value, mark, count = (
-            values[observation],
-            marks.get(observation),
-            tally(counts[observation]) if counts[observation] else "",
+
+class _Texts(NamedTuple):
+    lead: str  # a mark before the letter
+    letter: str
+    figure: str
+    visits: str
+
+
+def _texts(picture: Picture, shown: Cells) -> Iterator[_Texts]:
+    counts = [0] * len(SEEN) if shown.visits is None else shown.visits.tolist()
+    shows_costs = shown.better is not None
+    for greedy, value, count in zip(shown.greedy.tolist(), shown.value.tolist(), counts, strict=True):
+        letter = arrows(picture.level.glyphs, greedy, 1) if greedy else "·"
+        amount = "" if isnan(value) or (shows_costs and not value) else fitted(value, 4)
+        visits = tally(count) if count else ""
+        yield _Texts(
+            "≠" if shows_costs and amount else "",
+            letter,
+            visits if picture.view.shows_counts else amount,
+            visits,
         )
-        amount = "" if isnan(value) or (picture.view == "mistakes" and not value) else fitted(value, 4)
-        lead = "▸" if observation == selected else "≠" * bool(amount and picture.view == "mistakes")
-        ground = mark.colour if mark else BLACK if observation == selected else grounds[shades[observation]]
-        ink = blend(ink_on(ground), ground, 0.45 * (shades[observation] < 0 and not mark))
-        style, quiet = paint(ink, ground, letter == "S"), paint(blend(ink, ground, 0.35), ground)
-        if width == 1:
-            return [[Segment(mark.glyph if mark else lead or letter, style)]]
-        head = Segment(((mark.glyph if mark else lead) + letter).rjust(2), style)
-        figure = count if picture.view == "visits" else amount
-        if zoom.height == 1:
-            return [[head, Segment((figure * (width > 5)).rjust(width - 2), style)]]
-        return [
-            [head, Segment((count * (width > 5)).rjust(width - 2), quiet)],
-            [Segment(figure.rjust(width), style)],
-        ]
 
-    def chart(soft: bool) -> list[Line]:
-        heads = "".join(
-            (label if width > 2 or label != "10" else "T").rjust(min(width, 2)).ljust(width)
-            for label in DEALER_LABELS
-        )
-        lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
-        for total in totals_of(soft):
-            first = SEEN.index((total, 1, soft))
-            cells = [cell(observation) for observation in range(first, first + 10)]
-            for line in range(zoom.height):
-                lines.append(
-                    [
-                        palette(f"{'' if line else total:>3} ", "faint"),
-                        *(part for parts in cells for part in parts[line]),
-                    ]
-                )
-        return lines
 
-    return chart(False), chart(True), shown.scale
+def _cell(texts: _Texts, ground: str, faint: bool, zoom: Zoom) -> list[Line]:
+    ink = blend(ink_on(ground), ground, 0.45) if faint else ink_on(ground)
+    style = paint(ink, ground, bold=texts.letter == "S")
+    if zoom.width == 1:
+        return [[Segment(texts.lead or texts.letter, style)]]
+    head, room = Segment((texts.lead + texts.letter).rjust(2), style), zoom.width - 2
+    if zoom.height == 1:
+        return [[head, Segment((texts.figure if room > 3 else "").rjust(room), style)]]
+    visits = Segment((texts.visits if room > 3 else "").rjust(room), paint(blend(ink, ground, 0.35), ground))
+    return [[head, visits], [Segment(texts.figure.rjust(zoom.width), style)]]
+
+
+def _chart(cells: list[list[Line]], soft: bool, zoom: Zoom, palette: Palette) -> list[Line]:
+    labels = DEALER_LABELS if zoom.width > 2 else (*DEALER_LABELS[:-1], "T")
+    heads = "".join(label.rjust(min(zoom.width, 2)).ljust(zoom.width) for label in labels)
+    lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
+    for total in totals_of(soft):
+        first = SEEN.index((total, 1, soft))
+        for line in range(zoom.height):
+            label = palette(f"{'' if line else total:>3} ", "faint")
+            lines.append([label, *(part for cell in cells[first : first + 10] for part in cell[line])])
+    return lines

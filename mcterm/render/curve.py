@@ -58,11 +58,8 @@ def draw_curve(
     footer = list(f"{first} {tally(last).rjust(columns - 2)}")
     for episode, label in marks[-20:]:
         column = min(int(along(max(episode, first)) * columns), columns - 1)
-        glyphs[:, column], inks[:, column], footer[min(max(column, 2), columns - 6)] = (
-            "┆",
-            palette.explore_ink,
-            label[0],
-        )
+        glyphs[:, column], inks[:, column] = "┆", palette.explore_ink
+        footer[min(max(column, 2), columns - 6)] = label[0]
     for reference in references:
         row = axis.place(np.array([reference.value]))[0]
         glyphs[row // 4], inks[row // 4] = chr(0x2800 + _DOT_BITS[row % 4, 0]), reference.colour
@@ -92,29 +89,38 @@ def draw_curve(
                 *plotted,
             ]
         )
-    return [*lines, [palette(("↕log" * bool(axis.knee)).center(_AXIS) + "".join(footer), "faint")]]
+    corner = "↕log" if axis.knee else ""
+    return [*lines, [palette(corner.center(_AXIS) + "".join(footer), "faint")]]
 
 
 class _Axis:
     """Linear, unless the values span so much that the early ones would flatten the rest."""
 
     def __init__(self, values: Floats, references: list[float], logarithmic: bool, rows: int) -> None:
-        finite = np.append(values[np.isfinite(values) & (values > 0 if logarithmic else True)], references)
+        drawable = np.isfinite(values) & (values > 0) if logarithmic else np.isfinite(values)
+        finite = np.append(values[drawable], references)
         low, high = (finite.min(), finite.max()) if len(finite) else (1.0, 1.0)
         typical = float(np.median(np.abs(finite))) if len(finite) else 0.0
         self.logarithmic, self.rows = logarithmic, rows
         self.has_floor, self.has_numbers = bool(np.isneginf(values).any()), bool(len(finite))
-        self.finite_rows = max(rows - self.has_floor, 1)
+        self.finite_rows = max(rows - 1, 1) if self.has_floor else rows
         self.knee = typical if typical and high - low > 8 * typical and not logarithmic else 0.0
         self.top, self.bottom = self._bend(high), self._bend(low)
         self.flat = self.top == self.bottom
         if self.flat:
-            self.top, self.bottom = self.top + (not self.has_floor), self.bottom - 1
+            self.bottom -= 1
+            if not self.has_floor:  # so that the one value lies in the middle
+                self.top += 1
 
     def _bend(self, value: Any) -> Any:
         if self.logarithmic:
             return np.log(np.maximum(value, 1e-300))
         return np.arcsinh(value / self.knee) if self.knee else value
+
+    def _unbend(self, bent: float) -> float:
+        if self.logarithmic:
+            return float(np.exp(bent))
+        return float(np.sinh(bent) * self.knee if self.knee else bent)
 
     def place(self, values: Floats) -> Ints:
         """In dots from the top."""
@@ -138,7 +144,7 @@ class _Axis:
 
     def _label(self, share: float) -> str:
         bent = self.top + share * (self.bottom - self.top)
-        value = float(np.exp(bent) if self.logarithmic else np.sinh(bent) * self.knee if self.knee else bent)
+        value = self._unbend(bent)
         tiny = self.logarithmic and value < 0.01
         return f"{value:.0e}".replace("e-0", "e-") if tiny else fitted(value, _AXIS - 1)
 

@@ -1,108 +1,104 @@
 """A replay's beat in words, with the arithmetic that the learner really did."""
 
-from mcterm.learning.episode import Episode
-from mcterm.learning.kernel_data import ORDINARY, WEIGHTED
+from mcterm.learning.trace import Change, Trace, Update
 from mcterm.live.replay import Replay
+from mcterm.render.drawings import drawing_of
+from mcterm.render.drawings.base import Phrase
 from mcterm.render.palette import Line, Palette
-from mcterm.render.views import GLYPHS, arrows
+from mcterm.render.views import arrows
 from mcterm.support.text import number, plural, signed
-from mcterm.worlds.cards import hand_of
-from mcterm.worlds.level import Level
-from mcterm.worlds.model import Event
-
-_EVENTS: dict[int, tuple[str, str]] = {
-    Event.BUMPED: ("bumps the wall", "faint"),
-    Event.FELL: ("falls off the cliff", "bad"),
-    Event.CRASHED: ("crashes", "bad"),
-    Event.ARRIVED: ("arrives", "good"),
-    Event.PIT: ("ends in a pit", "bad"),
-}
-
-
-def action_text(level: Level, action: int) -> str:
-    name = level.actions[action]
-    return name if level.kind == "blackjack" else f"{GLYPHS.get(name, '')} {name}"
-
-
-def happening(level: Level, event: int, slipped: bool) -> list[tuple[str, str]]:
-    """What a move met with on a board, each part with the name of its style."""
-    slip = [("the pedal fails" if level.kind == "racetrack" else "slips", "accent")]
-    return slip * slipped + ([_EVENTS[event]] if event in _EVENTS else [])
 
 
 def narrate(replay: Replay, palette: Palette, room: int) -> list[Line]:
     """One line, or with `room` for two, an update worked in full."""
-    if replay.updating is None:
+    if not replay.update:
         return [_joined(palette, _move(replay))]
-    return [_joined(palette, parts) for parts in _update(replay.episode, replay.updating, room > 1)]
+    return [_joined(palette, phrases) for phrases in _update(replay.trace, replay.update, in_full=room > 1)]
 
 
-def _joined(palette: Palette, parts: list[tuple[str, str]]) -> Line:
-    line = [segment for text, style in parts for segment in (palette(" · ", "rule"), palette(text, style))]
+def _joined(palette: Palette, phrases: list[Phrase]) -> Line:
+    line = [segment for text, style in phrases for segment in (palette(" · ", "rule"), palette(text, style))]
     return [palette(" "), *line[1:]]
 
 
-def _move(replay: Replay) -> list[tuple[str, str]]:
-    episode, t = replay.episode, replay.focus
-    level, step = episode.level, episode.steps[t]
-    place = level.state_name(step["observation"])
+def _move(replay: Replay) -> list[Phrase]:
+    trace, t = replay.trace, replay.focus
+    level, move, drawing = trace.level, trace.moves[t], drawing_of(trace.level)
+    place = level.state_name(trace.observation(t))
     if not replay.moved:
-        return [(f"Episode {episode.number:,} begins at {place}", "faint")]
-    style = "explore" if episode.explored(t) else "text"
-    parts = [(f"t {t} {place} {action_text(level, step['action'])}", "text"), (episode.choice(t), style)]
-    if level.kind != "blackjack":
-        parts += happening(level, int(episode.events[t]), episode.slipped(t))
-    elif replay.last_move <= replay.beat < replay.turn:
-        return [*parts, (f"the dealer has {hand_of(replay.dealer_hand).total}…", "faint")]
-    parts.append((f"R {signed(step['reward'])}", "gold"))
-    if replay.beat == replay.turn and not episode.finished:
-        parts.append(("cut off, unfinished", "bad"))
-    return parts
-
-
-def _plus(value: float, digits: int = 4) -> str:
-    return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"
-
-
-def _update(episode: Episode, t: int, in_full: bool) -> list[list[tuple[str, str]]]:
-    level, settings, step, update = episode.level, episode.settings, episode.steps[t], episode.updates[t]
-    gamma, action = number(settings.gamma), level.actions[step["action"]]
-    action = action if level.kind == "blackjack" else GLYPHS.get(action, action)
-    head = [(f"t {t} {level.state_name(step['row'])} {action}", "text")] * in_full
-    if settings.bootstraps:
-        worked = f"{number(step['reward'])} + {gamma} × {number(update['ahead'])}"
-        head.append((f"target ← {worked} = {number(update['target'])}", "gold"))
-    else:
-        worked = f"{gamma} × {number(episode.returns[t + 1])} {_plus(step['reward'])}"
-        head.append((f"G ← {worked} = {number(episode.returns[t])}", "gold"))
-    if settings.off_policy:
-        head.append((f"W {number(update['ratio'])}", "accent"))
-    if not update["applied"]:
-        first = int((episode.steps["pair"] == step["pair"]).argmax())
-        return [[*head, (f"skipped: first visit at t {first}", "faint")]]
-    visit = "" if settings.bootstraps else "first visit, " if step["first"] else "repeat visit, "
-    head += [(f"{visit}N {update['visits']:,}", "text")] * (in_full or not settings.off_policy)
-    before, after, tail = number(update["before"], 5), number(update["after"], 5), []
-    if update["best_before"] != update["best_after"] and not settings.policy:
-        was, now = (
-            arrows(tuple(level.actions), int(update[side]), 3) for side in ("best_before", "best_after")
-        )
-        tail.append(
-            (f"best was {'a tie' if was == '+' else was}, now {'a tie' if now == '+' else now}", "explore")
-        )
-    if settings.off_policy and t == len(episode) - episode.usable:
-        tail.append((f"{episode.usable} of {plural(len(episode), 'step')} usable", "accent"))
-    if not in_full:
-        return [[*head, (f"Q {before} → {after}", "good"), *tail]]
-    size = number(update["size"])
-    if scale := settings.alpha_scale:
-        size = f"{number(scale)}/{number(scale - 1 + update['weight_after'])}"
-    if settings.update == WEIGHTED:
-        size = f"{number(update['ratio'])}/{number(update['weight_after'])}"
-    target = number(update["target"])
-    if settings.update == ORDINARY:
-        target = f"{number(update['ratio'])} × {number(episode.returns[t])}"
-    return [
-        head,
-        [(f"Q ← {before} + {size} × ({target} {_plus(-update['before'], 5)}) = {after}", "good"), *tail],
+        return [(f"Episode {trace.number:,} begins at {place}", "faint")]
+    phrases = [
+        (f"t {t} {place} {level.action_label(move.action)}", "text"),
+        (str(move.choice), "explore" if move.explored else "text"),
+        *drawing.happenings(trace.event(t), trace.slipped(t)),
     ]
+    if replay.last_move <= replay.beat < replay.outcome_beat:
+        return [*phrases, (drawing.suspense(replay), "faint")]
+    phrases.append((f"R {signed(move.reward)}", "gold"))
+    if replay.beat == replay.outcome_beat and not trace.finished:
+        phrases.append(("cut off, unfinished", "bad"))
+    return phrases
+
+
+def _update(trace: Trace, update: Update, in_full: bool) -> list[list[Phrase]]:
+    level, settings, t, change = trace.level, trace.settings, update.t, update.change
+    phrases = []
+    if in_full:
+        action = level.short_action_label(trace.moves[t].action)
+        phrases.append((f"t {t} {level.state_name(trace.observation(t))} {action}", "text"))
+    phrases.append((_sample(trace, update), "gold"))
+    if settings.off_policy:
+        phrases.append((f"W {number(update.ratio)}", "accent"))
+    if not change:
+        return [[*phrases, (f"skipped: first visit at t {trace.first_visit(t)}", "faint")]]
+    if in_full or not settings.off_policy:
+        phrases.append((_visit(trace, t, change), "text"))
+    effects = _effects(trace, update, change)
+    if in_full:
+        return [phrases, [(_worked(trace, update, change), "good"), *effects]]
+    return [[*phrases, (f"Q {number(change.q_before, 5)} → {number(change.after.q, 5)}", "good"), *effects]]
+
+
+def _sample(trace: Trace, update: Update) -> str:
+    reward = trace.moves[update.t].reward
+    discounted = f"{number(trace.settings.gamma)} × {number(update.next_value)}"
+    if trace.settings.bootstraps:
+        return f"target ← {number(reward)} + {discounted} = {number(update.sample)}"
+    return f"G ← {discounted} {_added(reward)} = {number(update.sample)}"
+
+
+def _visit(trace: Trace, t: int, change: Change) -> str:
+    count = f"N {change.after.visits:,}"
+    if trace.settings.bootstraps:
+        return count
+    return f"first visit, {count}" if trace.first_visit(t) == t else f"repeat visit, {count}"
+
+
+def _worked(trace: Trace, update: Update, change: Change) -> str:
+    settings, size, target = trace.settings, number(change.step_size), number(change.target)
+    if settings.averages_by_weight:
+        size = f"{number(update.ratio)}/{number(change.after.weight)}"
+    elif scale := settings.alpha_scale:
+        size = f"{number(scale)}/{number(scale - 1 + change.after.weight)}"
+    if settings.off_policy and not settings.averages_by_weight:
+        target = f"{number(update.ratio)} × {number(update.sample)}"
+    error = f"{target} {_added(-change.q_before, 5)}"
+    return f"Q ← {number(change.q_before, 5)} + {size} × ({error}) = {number(change.after.q, 5)}"
+
+
+def _effects(trace: Trace, update: Update, change: Change) -> list[Phrase]:
+    def best(mask: int) -> str:
+        glyphs = arrows(trace.level.glyphs, mask, 3)
+        return "a tie" if glyphs == "+" else glyphs
+
+    effects = []
+    if update.changed_best_action:
+        effects.append((f"best was {best(change.policy_before)}, now {best(change.policy_after)}", "explore"))
+    if trace.settings.off_policy and update.t == len(trace.moves) - trace.usable:
+        effects.append((f"{trace.usable} of {plural(len(trace.moves), 'step')} usable", "accent"))
+    return effects
+
+
+def _added(value: float, digits: int = 4) -> str:
+    """As the second term of a sum."""
+    return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"

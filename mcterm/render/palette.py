@@ -144,7 +144,7 @@ class Scale(NamedTuple):
         if not len(finite):
             return cls(0.0, 0.0, colours)
         first, third = finite[len(finite) // 4], finite[3 * len(finite) // 4]
-        reach = 2 * (third - first) * fenced or np.inf
+        reach = 2 * (third - first) if fenced and third > first else np.inf
         kept = finite[(finite >= first - reach) & (finite <= third + reach)]
         return cls(float(kept[0]), float(kept[-1]), colours, kept[0] > finite[0], kept[-1] < finite[-1])
 

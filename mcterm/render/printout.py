@@ -11,15 +11,13 @@ from rich.text import Text
 
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.grade import Grade
-from mcterm.analysis.route import greedy_route
 from mcterm.analysis.solution import Solution
 from mcterm.learning.settings import assignments
-from mcterm.render.board import Overlay, draw_board, fitting_zoom
-from mcterm.render.cell import Zoom
-from mcterm.render.chart import draw_charts, side_by_side
 from mcterm.render.curve import Series, draw_curve
+from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import CATEGORIES, PRINTED, Line, paint, plain
-from mcterm.render.views import Picture
+from mcterm.render.picture import Picture
+from mcterm.render.views import VIEWS
 from mcterm.support.text import number, plural, printable, wrapped
 from mcterm.worlds.level import Level
 
@@ -41,28 +39,10 @@ def print_lines(console: Console, lines: list[Line]) -> None:
 
 
 def print_picture(console: Console, picture: Picture) -> None:
-    level, colourful = picture.level, _in_colour(console)
-    if level.kind == "blackjack":
-        zoom = Zoom(7, 1) if console.width >= 74 else Zoom(2, 1)
-        hard, soft, scale = draw_charts(picture, zoom, PRINTED, {})
-        lines = [*hard, [], *soft]
-        if console.width >= 2 * (4 + 10 * zoom.width) + 2:
-            lines = side_by_side(hard, soft, PRINTED)
-    elif level.board:
-        height = level.board.terrain.height
-        zoom = fitting_zoom(level, console.width, 3 * height, *([] if colourful else [Zoom(2, 1)]))
-        if zoom.detail >= 3:
-            zoom = Zoom(
-                min(zoom.width, 8), 3 if picture.snapshot and picture.view not in ("optimal", "target") else 2
-            )
-        overlay, source = Overlay(), picture.graded or picture.exact
-        policy = source.masks if source else picture.snapshot.policy if picture.snapshot else None
-        if policy is not None and (picture.view != "mistakes"):
-            overlay.add_route(level, greedy_route(level.model, policy, limit=100_000))
-        lines, scale = draw_board(picture, zoom, PRINTED, overlay)
-    else:
-        return
-    print_lines(console, [*lines, picture.legend(scale, PRINTED)] if colourful else lines)
+    in_colour = _in_colour(console)
+    if drawn := drawing_of(picture.level).printed(picture, console.width, in_colour):
+        lines, scale = drawn
+        print_lines(console, [*lines, picture.legend(scale, PRINTED)] if in_colour else lines)
 
 
 def print_facts(console: Console, heading: str, facts: Iterable[tuple[str, str]]) -> None:
@@ -94,7 +74,8 @@ def print_run(console: Console, evaluation: Evaluation, extra: Iterable[tuple[st
     ]
     if settings.policy:
         facts.append(("estimated value", number(snapshot.start_value(), 6)))
-        facts += [("exact value", value_text(evaluation.target))] if evaluation.target else []
+        if evaluation.target:
+            facts.append(("exact value", value_text(evaluation.target)))
     elif evaluation.greedy:
         facts.append(("greedy policy", value_text(evaluation.greedy)))
     if evaluation.optimal:
@@ -115,7 +96,7 @@ def _table(*heads: str) -> Table:
 
 def print_grade(console: Console, grade: Grade) -> None:
     level = grade.level
-    print_picture(console, Picture(level, "mistakes", exact=grade.optimal, graded=grade.graded))
+    print_picture(console, Picture(level, exact=grade.optimal, graded=grade.graded, view=VIEWS["mistakes"]))
     facts = [
         ("columns read as", ", ".join(grade.order)),
         ("greedy policy", value_text(grade.graded)),
@@ -128,18 +109,18 @@ def print_grade(console: Console, grade: Grade) -> None:
     print_facts(console, f"{level.name} · γ {grade.optimal.gamma:g}", facts)
     if grade.costliest:
         table = _table("costliest", "takes", "better", "loses", "")
-        for row in grade.costliest[:_LISTED]:
-            mistake = grade.mistake(row)
-            cells = level.state_name(row), mistake.action, mistake.best, number(mistake.cost)
+        for observation in grade.costliest[:_LISTED]:
+            mistake = grade.mistake(observation)
+            cells = level.state_name(observation), mistake.action, mistake.best, number(mistake.cost)
             table.add_row(*map(Text, cells), "on its route" if mistake.on_route else "")
         console.print(table)
 
 
 def _interval_text(interval: "Interval") -> str:
     margin = interval.high - interval.middle
-    return number(interval.middle) + (
-        f" ± {number(margin, 2)}" if margin > 1e-12 * abs(interval.middle) else ""
-    )
+    if margin <= 1e-12 * abs(interval.middle):
+        return number(interval.middle)
+    return f"{number(interval.middle)} ± {number(margin, 2)}"
 
 
 def print_comparison(console: Console, comparison: "Comparison") -> None:

@@ -1,90 +1,92 @@
 """What is drawn over a board or chart while an episode is replayed."""
 
-import numpy as np
-
+from mcterm.learning.trace import Trace
 from mcterm.live.replay import Replay
-from mcterm.render.board import Overlay, speed_text
+from mcterm.render.board import Overlay
 from mcterm.render.cell import Mark
+from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import BLACK, GOLD, PINK, RED, SKY, WHITE, blend
 from mcterm.support.text import fitted
+from mcterm.worlds.board import Board
 from mcterm.worlds.model import Event
 
 TRAIL_STEPS = 24
-_FLIPS_SHOWN = 200
+_UPDATES_LOOKED_BACK = 200
 MISHAPS: dict[int, Mark] = {Event.FELL: Mark("✖", RED, "all"), Event.CRASHED: Mark("✖", RED, "all")}
 
 
 def add_replay(overlay: Overlay, replay: Replay) -> int:
     """Returns the cell that the eye should follow."""
-    episode, moved, updating = replay.episode, replay.moved, replay.updating
-    level, marks = episode.level, overlay.marks
-    assert level.board
-    cell_of = level.board.cell_of
-    flowing_back = updating is not None and not replay.interleaved
-    end = updating if updating is not None and flowing_back and not replay.done else moved
-    for t in range(max(end - TRAIL_STEPS, 0), end):
-        cell, fade = int(cell_of[episode.states[t]]), round((end - 1 - t) / TRAIL_STEPS, 1)
-        glyph, colour = (
-            ("≈", SKY) if episode.slipped(t) else ("◆", PINK) if episode.explored(t) else ("•", WHITE)
-        )
-        marks[cell] = Mark(glyph, colour, glow=0.55 - 0.45 * fade)
-        overlay.states[cell] = int(episode.states[t])
-        if episode.events[t] in MISHAPS and not flowing_back:
-            marks[int(episode.where[t])] = MISHAPS[episode.events[t]]
-    for t in flips(replay):
-        marks[int(cell_of[episode.states[t]])] = Mark("!", PINK, "arrow")
-    here = _add_agent(overlay, replay)
-    if updating is None:
-        return here
-    cell, update = int(cell_of[episode.states[updating]]), episode.updates[updating]
-    overlay.states[cell] = int(episode.states[updating])
-    if update["best_before"] != update["best_after"] and not episode.settings.policy:
-        marks[cell] = Mark("!", PINK, "all")
-    else:
-        carried = "" if replay.interleaved else f"G{fitted(episode.returns[updating], 4):>2}"
-        marks[cell] = Mark("«", GOLD, "all" if update["applied"] else "band", carried)
-    return cell
-
-
-def _add_agent(overlay: Overlay, replay: Replay) -> int:
-    episode, moved = replay.episode, replay.moved
-    level = episode.level
-    assert level.board
-    if moved == len(episode) and episode.finished:
-        cell, fell = int(episode.where[-1]), episode.events[-1] == Event.PIT
-        overlay.marks[cell] = Mark("✖", RED, "all") if fell else Mark("★", GOLD, "all")
-        return cell
-    state = int(episode.states[moved]) if moved < len(episode) else episode.stopped_in
-    cell = int(level.board.cell_of[state])
-    colour = (
-        WHITE
-        if not moved
-        else SKY
-        if episode.slipped(moved - 1)
-        else PINK
-        if episode.explored(moved - 1)
-        else WHITE
+    trace, update, board = replay.trace, replay.update, replay.trace.level.board
+    assert board
+    flowing_back = update is not None and not trace.settings.bootstraps
+    # As the return flows back, the trail is rolled up before it.
+    _add_trail(
+        overlay,
+        trace,
+        board,
+        replay.focus if flowing_back and not replay.done else replay.moved,
+        flowing_back,
     )
-    overlay.states[cell] = state
-    speed = speed_text(level, state) if level.kind == "racetrack" else ""
-    overlay.marks[cell] = Mark("@", colour, "all", speed or "@")
+    for t in _moves_that_changed_best_actions(replay):
+        overlay.marks[int(board.cell_of[trace.moves[t].state])] = Mark("!", PINK, "arrow")
+    agent_cell = _add_agent(overlay, trace, board, replay.moved)
+    if not update:
+        return agent_cell
+    cell = int(board.cell_of[replay.state])
+    overlay.states[cell] = replay.state
+    if update.changed_best_action:
+        overlay.marks[cell] = Mark("!", PINK, "all")
+    else:
+        carried = f"G{fitted(update.sample, 4):>2}" if flowing_back else ""
+        overlay.marks[cell] = Mark("«", GOLD, "all" if update.change else "band", carried)
     return cell
-
-
-def flips(replay: Replay) -> list[int]:
-    """The steps shown so far whose update changed a best action."""
-    if replay.episode.settings.policy:
-        return []
-    times = replay.order[: replay.updated]
-    updates = replay.episode.updates[times[-_FLIPS_SHOWN:]]
-    changed = np.flatnonzero(updates["best_before"] != updates["best_after"])
-    return list(times[-_FLIPS_SHOWN:][changed].tolist())
 
 
 def chart_marks(replay: Replay) -> dict[int, Mark]:
-    """By row of Q."""
-    rows = replay.episode.steps["observation"].tolist()
-    marks = {row: Mark("•", blend(WHITE, BLACK, 0.3)) for row in rows[: replay.moved]}
-    current = int(replay.episode.level.model.observations[replay.state])
-    marks[current] = Mark("@", WHITE) if replay.updating is None else Mark("«", GOLD)
-    return marks | {rows[t]: Mark("!", PINK) for t in flips(replay)}
+    """By observation."""
+    trace = replay.trace
+    marks = {trace.observation(t): Mark("•", blend(WHITE, BLACK, 0.3)) for t in range(replay.moved)}
+    current = int(trace.level.model.observations[replay.state])
+    marks[current] = Mark("«", GOLD) if replay.update else Mark("@", WHITE)
+    return marks | {trace.observation(t): Mark("!", PINK) for t in _moves_that_changed_best_actions(replay)}
+
+
+def _add_trail(overlay: Overlay, trace: Trace, board: Board, end: int, flowing_back: bool) -> None:
+    """The last moves before `end`, fading with age."""
+    for t in range(max(end - TRAIL_STEPS, 0), end):
+        state, age = trace.moves[t].state, round((end - 1 - t) / TRAIL_STEPS, 1)
+        cell = int(board.cell_of[state])
+        overlay.marks[cell] = Mark(*_look_of_move(trace, t), glow=0.55 - 0.45 * age)
+        overlay.states[cell] = state
+        if trace.event(t) in MISHAPS and not flowing_back:
+            overlay.marks[trace.where(t)] = MISHAPS[trace.event(t)]
+
+
+def _add_agent(overlay: Overlay, trace: Trace, board: Board, moved: int) -> int:
+    """Returns its cell."""
+    last = len(trace.moves) - 1
+    if moved > last and trace.finished:
+        fell = trace.event(last) == Event.PIT
+        overlay.marks[trace.where(last)] = Mark("✖", RED, "all") if fell else Mark("★", GOLD, "all")
+        return trace.where(last)
+    state = trace.stopped_in if moved > last else trace.moves[moved].state
+    cell = int(board.cell_of[state])
+    colour = _look_of_move(trace, moved - 1)[1] if moved else WHITE
+    overlay.states[cell] = state
+    overlay.marks[cell] = Mark("@", colour, "all", drawing_of(trace.level).speed_text(state) or "@")
+    return cell
+
+
+def _look_of_move(trace: Trace, t: int) -> tuple[str, str]:
+    """A glyph and a colour."""
+    if trace.slipped(t):
+        return "≈", SKY
+    if trace.moves[t].explored:
+        return "◆", PINK
+    return "•", WHITE
+
+
+def _moves_that_changed_best_actions(replay: Replay) -> list[int]:
+    recent = replay.trace.updates[max(replay.updated - _UPDATES_LOOKED_BACK, 0) : replay.updated]
+    return [update.t for update in recent if update.changed_best_action]

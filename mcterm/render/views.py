@@ -1,4 +1,4 @@
-"""What each view shows of each observation: its colour, its number and its arrows."""
+"""The table of views: what each one shows of an observation, as a number, a colour and arrows."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from mcterm.analysis.evaluation import aimed_values, value_errors
+from mcterm.analysis.evaluation import Evaluation, aimed_values, value_errors
 from mcterm.analysis.grade import mistake_costs
 from mcterm.analysis.solution import Solution
 from mcterm.learning.snapshot import Snapshot
@@ -16,142 +16,230 @@ from mcterm.support.arrays import Floats, Ints, members, to_masks
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.level import Level
 
-MEANINGS = {
-    "values": "the estimated return from each state.",
-    "policy": "the greedy action, as a colour.",
-    "visits": "how many returns each state has learned from.",
-    "optimal": "the exact values of the best policy.",
-    "target": "the exact values that Q is heading for, exploring included.",
-    "error": "the estimate less its exact target.",
-    "mistakes": "what each greedy action gives up; ≠ where another is better.",
-}
-VIEWS = tuple(MEANINGS)
-GLYPHS = {"up": "↑", "right": "→", "down": "↓", "left": "←", "up-right": "↗", "down-right": "↘"}
-GLYPHS |= {"down-left": "↙", "up-left": "↖", "coast": "○", "stick": "S", "hit": "h"}  # S and H look too alike
+_SWATCHES = 10
 
 
 @cache
-def arrows(actions: tuple[str, ...], mask: int, room: int) -> str:
+def arrows(glyphs: tuple[str, ...], mask: int, room: int) -> str:
     """The glyphs of a set of actions, or + for a tie with too many to show."""
-    glyphs = "".join(GLYPHS.get(actions[action], "?") for action in members(mask))
-    return glyphs if len(glyphs) <= min(room, len(actions) - 1) else "+"
+    chosen = "".join(glyphs[action] for action in members(mask))
+    return chosen if len(chosen) <= min(room, len(glyphs) - 1) else "+"
 
 
 class Cells(NamedTuple):
-    """One entry for each observation asked about. NaN stands for nothing to show."""
+    """One entry for each observation asked about. NaN, and an empty set, stand for nothing to show."""
 
     value: Floats
-    shade: Ints
-    mask: Ints
+    greedy: Ints  # as bit masks
     q: Floats
-    visits: Ints | None
-    better: Ints | None  # in the mistakes view, the best actions
+    visits: Ints | None = None
+    better: Ints | None = None  # where the value is what `greedy` gives up: the best actions
+
+
+class Shading(NamedTuple):
+    shades: Ints  # indexes into the scale's colours, or −1
     scale: Scale
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
-    """A view of a learner, of a solution, or of the bare level if it has neither."""
+class Subject:
+    """What there is to look at: a learner, a solution, both, or only the level."""
 
     level: Level
-    view: str = "values"
     snapshot: Snapshot | None = None
-    exact: Solution | None = None  # what the exact views show or measure against
+    exact: Solution | None = None  # the one that the view asked for
     graded: Solution | None = None  # the values of the policy whose mistakes are shown
 
-    @property
-    def ready(self) -> bool:
-        return bool(self.snapshot if self.view in VIEWS[:3] else self.exact)
 
-    @property
-    def title(self) -> str:
-        if self.view == "optimal":
-            return "optimal with sight" if self.level.has_fog else "optimal"
-        if self.view == "target" and self.exact:
-            if not self.snapshot or self.snapshot.settings.policy:
-                return "exact"
-            return f"best at ε {self.exact.epsilon:.2g}" if self.exact.epsilon else "optimal"
-        return self.view
+class View:
+    """Left as it is, it shows the learner's estimates."""
 
-    def cells(self, observations: Ints) -> Cells:
-        snapshot, exact, better = self.snapshot, self.exact, None
-        value = np.full(len(observations), np.nan)
-        q, mask, visits = (
-            np.full((len(observations), len(self.level.actions)), np.nan),
-            np.zeros(len(observations), np.int64),
-            None,
+    name: str
+    meaning: str
+    needs_solver = False
+    shows_exact_policy = False  # so the route drawn over it is not the learner's
+    has_route = True  # whether a printed board draws the greedy route over it
+    shows_counts = False  # so its number is the visits
+
+    def exact_solution(self, evaluation: Evaluation) -> Solution | None:
+        return None
+
+    def title(self, subject: Subject) -> str:
+        return self.name
+
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        """Called only once the subject has what the view needs."""
+        return estimated_cells(subject, observations)
+
+    def shading(self, subject: Subject, cells: Cells) -> Shading:
+        return _shaded(cells.value, Scale.fit(cells.value, VALUES, fenced=subject.level.values_have_outliers))
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
+        return _colour_bar(scale, fitted(scale.low, 5), fitted(scale.high, 5), palette)
+
+
+class Values(View):
+    name = "values"
+    meaning = "the estimated return from each state."
+
+
+class Policy(View):
+    name = "policy"
+    meaning = "the greedy action, as a colour."
+
+    def shading(self, subject: Subject, cells: Cells) -> Shading:
+        only_action = np.log2(cells.greedy.clip(1)).astype(np.int64)
+        return Shading(
+            np.where(np.bitwise_count(cells.greedy) == 1, only_action, -1), Scale(0, 0, CATEGORIES)
         )
-        if snapshot and self.view not in ("optimal", "target"):
-            estimates = snapshot.estimates[observations]
-            visits = estimates["visits"].sum(axis=1)
-            q = np.where(estimates["visits"] > 0, estimates["q"], np.nan)
-            mask = np.where(visits > 0, snapshot.policy[observations], 0)
-            value = np.where(visits > 0, snapshot.values(observations), np.nan)
-        if not self.ready:
-            return Cells(
-                value * np.nan, np.full(len(observations), -1), mask, q, visits, None, Scale(0, 0, VALUES)
-            )
-        if exact and self.view in ("optimal", "target"):
-            value = (
-                aimed_values(snapshot, exact, observations)
-                if snapshot and self.view == "target"
-                else exact.v[observations]
-            )
-            q, mask = exact.q[observations], to_masks(exact.greedy[observations])
-        elif exact and snapshot and self.view == "error":
-            with np.errstate(invalid="ignore"):
-                value = np.where(np.isnan(value), np.nan, value_errors(snapshot, exact, observations))
-                q = q - exact.q[observations]
-        elif exact and self.view == "mistakes":
-            greedy = (
-                snapshot.greedy(observations)
-                if snapshot
-                else self.graded.greedy[observations]
-                if self.graded
-                else exact.greedy[observations]
-            )
-            value = mistake_costs(self.level, exact, observations, greedy, self.graded)
-            value = value if visits is None else np.where(visits > 0, value, np.nan)
-            mask = np.where(np.isnan(value), 0, to_masks(greedy))
-            better, q = np.where(value > 0, to_masks(exact.greedy[observations]), 0), q * np.nan
-        shade, scale = self._shading(value, mask, visits)
-        return Cells(value, shade, mask, q, visits, better, scale)
 
-    def _shading(self, value: Floats, mask: Ints, visits: Ints | None) -> tuple[Ints, Scale]:
-        if self.view == "policy":
-            alone = (mask > 0) & (mask & (mask - 1) == 0)
-            return np.where(alone, np.log2(mask.clip(1)).astype(np.int64), -1), Scale(0, 0, CATEGORIES)
-        if self.view == "visits" and visits is not None:
-            value = np.where(visits > 0, np.log10(visits.clip(1)), np.nan)
-            scale = Scale.fit(value, HEAT)
-        elif self.view == "mistakes":
-            value = np.where(value > 0, value, np.nan)
-            scale = Scale.fit(value, HEAT)._replace(low=0.0, clips_low=False)
-        elif self.view == "error":
-            sizes = Scale.fit(np.abs(value), ERRORS)
-            scale = Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
-        else:
-            scale = Scale.fit(value, VALUES, fenced=self.level.kind != "blackjack")  # no hand is an outlier
-        return scale.shades(value), scale
-
-    def legend(self, scale: Scale, palette: Palette, bar: int = 10) -> Line:
-        line = [palette(self.title + " ", "accent", bold=True)]
-        if not self.ready:
-            return [*line, palette("no exact values yet", "faint")]
-        if self.view == "policy":
-            return line + [
-                Segment(
-                    f" {name if self.level.kind == 'blackjack' else GLYPHS.get(name, name)} ", chip(colour)
-                )
-                for name, colour in zip(self.level.actions, CATEGORIES, strict=False)
-            ]
-        if self.view == "mistakes" and not scale.high:
-            return [*line, palette("none in sight", "faint")]
-        low, high = (tally(round(10**end)) if self.view == "visits" else fitted(end, 5) for end in scale[:2])
-        swatches = [scale.colours[round(place)] for place in np.linspace(0, len(scale.colours) - 1, bar)]
+    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
+        labels = map(subject.level.short_action_label, range(len(subject.level.actions)))
         return [
-            *line,
-            palette(f"{'≤' * bool(scale.clips_low)}{low} ", "faint"),
-            *(Segment("▆", paint(colour, palette.ground)) for colour in swatches),
-            palette(f" {'≥' * bool(scale.clips_high)}{high}", "faint"),
+            Segment(f" {label} ", chip(colour)) for label, colour in zip(labels, CATEGORIES, strict=False)
         ]
+
+
+class Visits(View):
+    name = "visits"
+    meaning = "how many returns each state has learned from."
+    shows_counts = True
+
+    def shading(self, subject: Subject, cells: Cells) -> Shading:
+        assert cells.visits is not None
+        magnitudes = np.where(cells.visits > 0, np.log10(cells.visits.clip(1)), np.nan)
+        return _shaded(magnitudes, Scale.fit(magnitudes, HEAT))
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
+        return _colour_bar(scale, tally(round(10**scale.low)), tally(round(10**scale.high)), palette)
+
+
+class Optimal(View):
+    name = "optimal"
+    meaning = "the exact values of the best policy."
+    needs_solver = True
+    shows_exact_policy = True
+
+    def exact_solution(self, evaluation: Evaluation) -> Solution | None:
+        return evaluation.optimal
+
+    def title(self, subject: Subject) -> str:
+        return "optimal with sight" if subject.level.has_fog else "optimal"
+
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        exact = subject.exact
+        assert exact
+        return Cells(exact.v[observations], to_masks(exact.greedy[observations]), exact.q[observations])
+
+
+class Target(Optimal):
+    name = "target"
+    meaning = "the exact values that Q is heading for, exploring included."
+
+    def exact_solution(self, evaluation: Evaluation) -> Solution | None:
+        return evaluation.target
+
+    def title(self, subject: Subject) -> str:
+        if not subject.exact:
+            return self.name
+        if not subject.snapshot or subject.snapshot.settings.policy:
+            return "exact"
+        return f"best at ε {subject.exact.epsilon:.2g}" if subject.exact.epsilon else "optimal"
+
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        cells = super().cells(subject, observations)
+        if subject.snapshot and subject.exact:
+            return cells._replace(value=aimed_values(subject.snapshot, subject.exact, observations))
+        return cells
+
+
+class Error(View):
+    name = "error"
+    meaning = "the estimate less its exact target."
+    needs_solver = True
+
+    def exact_solution(self, evaluation: Evaluation) -> Solution | None:
+        return evaluation.target
+
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        assert subject.snapshot and subject.exact
+        cells = estimated_cells(subject, observations)
+        with np.errstate(invalid="ignore"):
+            errors = value_errors(subject.snapshot, subject.exact, observations)
+            q_errors = cells.q - subject.exact.q[observations]
+        return cells._replace(value=np.where(np.isnan(cells.value), np.nan, errors), q=q_errors)
+
+    def shading(self, subject: Subject, cells: Cells) -> Shading:
+        sizes = Scale.fit(np.abs(cells.value), ERRORS)
+        return _shaded(
+            cells.value, Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
+        )
+
+
+class Mistakes(View):
+    name = "mistakes"
+    meaning = "what each greedy action gives up; ≠ where another is better."
+    needs_solver = True
+    has_route = False
+
+    def exact_solution(self, evaluation: Evaluation) -> Solution | None:
+        return evaluation.optimal
+
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        assert subject.exact
+        cells = estimated_cells(subject, observations)
+        if subject.snapshot:
+            greedy = subject.snapshot.greedy(observations)
+        else:
+            greedy = (subject.graded or subject.exact).greedy[observations]
+        costs = mistake_costs(subject.level, subject.exact, observations, greedy, subject.graded)
+        if cells.visits is not None:
+            costs = np.where(cells.visits > 0, costs, np.nan)
+        return Cells(
+            value=costs,
+            greedy=np.where(np.isnan(costs), 0, to_masks(greedy)),
+            q=np.full_like(cells.q, np.nan),
+            visits=cells.visits,
+            better=np.where(costs > 0, to_masks(subject.exact.greedy[observations]), 0),
+        )
+
+    def shading(self, subject: Subject, cells: Cells) -> Shading:
+        costs = np.where(cells.value > 0, cells.value, np.nan)
+        return _shaded(costs, Scale.fit(costs, HEAT)._replace(low=0.0, clips_low=False))
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
+        return super().legend(subject, scale, palette) if scale.high else [palette("none in sight", "faint")]
+
+
+VIEWS: dict[str, View] = {
+    view.name: view for view in (Values(), Policy(), Visits(), Optimal(), Target(), Error(), Mistakes())
+}
+
+
+def estimated_cells(subject: Subject, observations: Ints) -> Cells:
+    """The learner's values, where it has learned any."""
+    count, snapshot = len(observations), subject.snapshot
+    if not snapshot:
+        no_q = np.full((count, len(subject.level.actions)), np.nan)
+        return Cells(np.full(count, np.nan), np.zeros(count, np.int64), no_q)
+    estimates = snapshot.estimates[observations]
+    visits = estimates["visits"].sum(axis=1)
+    return Cells(
+        value=np.where(visits > 0, snapshot.values(observations), np.nan),
+        greedy=np.where(visits > 0, snapshot.policy[observations], 0),
+        q=np.where(estimates["visits"] > 0, estimates["q"], np.nan),
+        visits=visits,
+    )
+
+
+def _shaded(values: Floats, scale: Scale) -> Shading:
+    return Shading(scale.shades(values), scale)
+
+
+def _colour_bar(scale: Scale, low: str, high: str, palette: Palette) -> Line:
+    places = np.linspace(0, len(scale.colours) - 1, _SWATCHES)
+    return [
+        palette(f"≤{low} " if scale.clips_low else f"{low} ", "faint"),
+        *(Segment("▆", paint(scale.colours[round(place)], palette.ground)) for place in places),
+        palette(f" ≥{high}" if scale.clips_high else f" {high}", "faint"),
+    ]

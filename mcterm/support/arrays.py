@@ -32,8 +32,14 @@ def row_max(table: Floats) -> Floats:
     return top
 
 
+def best_of(table: Floats) -> Bools:
+    """Which entries are the greatest along the last axis."""
+    best: Bools = table == row_max(table)[..., None]
+    return best
+
+
 def weighted_sum(weights: Floats, values: Floats) -> Floats:
-    """Σ weight × value along the last axis, where no weight on an infinite value counts as nothing."""
+    """Σ weight × value along the last axis, with 0 × ∞ taken as 0."""
     with np.errstate(invalid="ignore"):
         total: Floats = np.einsum("...k,...k->...", weights, np.where(weights > 0, values, 0.0))
     return total

@@ -1,16 +1,14 @@
 """Reading users' files, and writing files so that a crash leaves the old one or the new one."""
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from mcterm.support.errors import InputError, McTermError
 
 PathLike = str | os.PathLike[str]
-_OPEN_FILES = Path("/proc/self/fd")
 
 
 def as_path(path: PathLike) -> Path:
@@ -47,32 +45,24 @@ def read_text(path: Path, limit: int) -> str:
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the name `path` only once it is whole and on disk."""
+    """A file that takes the name `path` only once it is whole and on disk.
+
+    A process that is killed while writing leaves a hidden .part file, and the old file untouched.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".mcterm-{os.urandom(6).hex()}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with _nameless(target.parent) or draft.open("xb") as file:
+            with draft.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-                if not draft.exists():
-                    # Given a descriptor, link() follows the entry in /proc to the file itself.
-                    os.link(_OPEN_FILES / str(file.fileno()), draft, src_dir_fd=file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise McTermError(f"Cannot write {path}: {error.strerror or error}.") from None
-
-
-def _nameless(folder: Path) -> BinaryIO | None:
-    """On Linux, a file that leaves nothing behind if the process is killed while writing it."""
-    if sys.platform == "linux" and _OPEN_FILES.is_dir():
-        with suppress(OSError):  # not every file system has them
-            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
-    return None
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -51,15 +51,23 @@ def signed(value: float) -> str:
 
 def fitted(value: float, width: int) -> str:
     """As many figures as fit in `width` cells."""
-    sign, size = "−" if value < 0 else "", abs(float(value))
-    room = width - len(sign)
-    if math.isinf(value) or size == 0:
-        return sign + ("∞" if size else "0")
+    sign = "−" if value < 0 else ""
+    size, room = abs(float(value)), width - len(sign)
+    if size == 0:
+        return "0"
+    if math.isinf(size):
+        return sign + "∞"
     for scale, suffix in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
-        for decimals in range(2 if size / scale >= 1 else 3 + (width > 5 and size < 0.1), -1, -1):
-            text = f"{size / scale:.{decimals}f}".removeprefix("0" if decimals else "") + suffix
-            if len(text) <= room and (not suffix or text.strip("0.") != suffix):
-                return sign + text
+        most_decimals = 2 if size >= scale else 3
+        if size < 0.1 and width > 5:
+            most_decimals = 4
+        for decimals in range(most_decimals, -1, -1):
+            digits = f"{size / scale:.{decimals}f}"
+            if decimals:
+                digits = digits.removeprefix("0")
+            rounded_away = suffix and not digits.strip("0.")
+            if len(digits + suffix) <= room and not rounded_away:
+                return sign + digits + suffix
     return sign + ("big" if room > 2 else "…")
 
 

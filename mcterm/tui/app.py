@@ -11,30 +11,17 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.theme import Theme
 
 from mcterm.live.gc_tuning import collect_everything, tune_interpreter
 from mcterm.render.palette import DARK, LIGHT, Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.signals import on_stop_request
 from mcterm.tui.screens.base import BaseScreen
+from mcterm.tui.theme import palette_of, theme_of
 from mcterm.tui.workarounds import SafePalette, plain_key
 
 Opening = Callable[[], BaseScreen]
 _GRACE_SECONDS = 3
-
-
-def _theme(palette: Palette) -> Theme:
-    return Theme(
-        name="mcterm-dark" if palette is DARK else "mcterm-light",
-        dark=palette is DARK,
-        primary=palette.accent_ink,
-        accent=palette.gold_ink,
-        error=palette.bad_ink,
-        foreground=palette.ink,
-        background=palette.ground,
-        surface=palette.blank,
-    )
 
 
 class McTermApp(App[None]):
@@ -50,21 +37,21 @@ class McTermApp(App[None]):
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.parting_words: list[str] = []  # printed once the terminal is restored
         self._opening = opening
-        self._stages: list[BaseScreen] = []
+        self._screens: list[BaseScreen] = []
         self._warned = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
         for palette in (DARK, LIGHT):
-            self.register_theme(_theme(palette))
-        self.theme = _theme(self.palette).name  # TEXTUAL_THEME chooses between light and dark
+            self.register_theme(theme_of(palette))
+        self.theme = theme_of(self.palette).name  # TEXTUAL_THEME chooses between light and dark
 
     @property
     def palette(self) -> Palette:
-        return DARK if self.current_theme.dark else LIGHT
+        return palette_of(self)
 
     @property
-    def stage(self) -> BaseScreen:
+    def top_screen(self) -> BaseScreen:
         """The top screen, under any dialog."""
-        return self._stages[-1]
+        return self._screens[-1]
 
     def run_and_keep(self) -> int:
         """Returns the exit status."""
@@ -87,31 +74,31 @@ class McTermApp(App[None]):
         if not isinstance(self.screen, SafePalette):
             self.push_screen(SafePalette(id="--command-palette"))
 
-    def open(self, stage: BaseScreen) -> None:
+    def open(self, screen: BaseScreen) -> None:
         """Show a screen over the present one."""
-        self._enter(stage)
-        self.push_screen(stage)
+        self._enter(screen)
+        self.push_screen(screen)
 
-    def go(self, stage: BaseScreen) -> None:
+    def go(self, screen: BaseScreen) -> None:
         """Show a screen in place of the present one."""
         self._leave()
-        self._enter(stage)
-        self.switch_screen(stage)
+        self._enter(screen)
+        self.switch_screen(screen)
         self.set_timer(1, collect_everything)
 
     async def action_back(self) -> None:
         """To the screen underneath, or else to the picker."""
-        if len(self._stages) > 1:
+        if len(self._screens) > 1:
             self._leave()
             self.pop_screen()
             return
-        from mcterm.tui.screens.picker import PickerScreen
+        from mcterm.tui.screens.picker import PickerScreen  # not needed for the first frame
 
-        self.stage.keep()  # first, so that the picker lists it
+        self.top_screen.keep()  # first, so that the picker lists it
         self.go(PickerScreen())
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        with self.stage.reporting():
+        with self.top_screen.reporting():
             return await super().run_action(*arguments, **options)
         return True
 
@@ -127,26 +114,26 @@ class McTermApp(App[None]):
         self.exit()
 
     def action_toggle_theme(self) -> None:
-        self.theme = _theme(LIGHT if self.palette is DARK else DARK).name
-        self.stage.redraw()
+        self.theme = theme_of(LIGHT if self.palette is DARK else DARK).name
+        self.top_screen.redraw()
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        stage = self.stage
-        for title, keys, action in stage.commands():
-            yield SystemCommand(title, keys, lambda action=action: self.run_action(action, stage))
+    def get_system_commands(self, _: Screen[Any]) -> Iterable[SystemCommand]:
+        screen = self.top_screen
+        for title, keys, action in screen.commands():
+            yield SystemCommand(title, keys, lambda action=action: self.run_action(action, screen))
         yield SystemCommand("Switch between light and dark", "ctrl+t", self.action_toggle_theme)
 
-    def _enter(self, stage: BaseScreen) -> None:
-        stage.home = self
-        self._stages.append(stage)
+    def _enter(self, screen: BaseScreen) -> None:
+        screen.navigator = self
+        self._screens.append(screen)
 
     def _leave(self) -> None:
-        self.stage.keep()
-        self._stages.pop().close()
+        self.top_screen.keep()
+        self._screens.pop().close()
 
     def _keep(self) -> None:
-        for stage in self._stages:
-            stage.keep()
+        for screen in self._screens:
+            screen.keep()
 
     def _keep_or_report(self) -> bool:
         try:
@@ -155,8 +142,8 @@ class McTermApp(App[None]):
             self.parting_words.append(f"The run could not be kept. {error}")
             return False
         finally:
-            for stage in self._stages:
-                stage.close()
+            for screen in self._screens:
+                screen.close()
         return True
 
     def _request_stop(self) -> None:

@@ -15,7 +15,8 @@ _TALL, _BROAD = 26, 120  # a body with room for every panel at once
 
 def frame(width: int, height: int, dials: bool = True) -> tuple[Places, Region]:
     """The bars at the top and bottom, and the body between them."""
-    rows = [("title", 1), *[("dials", 1)] * dials, ("body", 0), ("notes", 2 + (height >= 30)), ("keys", 1)]
+    top = [("title", 1), ("dials", 1)] if dials else [("title", 1)]
+    rows = [*top, ("body", 0), ("notes", 3 if height >= 30 else 2), ("keys", 1)]
     places = down(Region(0, 0, width, height), *rows)
     return places, places.pop("body")
 
@@ -60,9 +61,10 @@ def split_for_board(level: Level, body: Region, least_below: int, least_beside: 
     over, by = (min(board_zoom(level, *room), largest, key=ZOOMS.index) for room in rooms)
     high = over.size(*shape)[1]
     suits_strip = shape[1] > shape[0] and len(level.actions) <= 4
-    if high <= rooms[0][1] and ZOOMS.index(over) + suits_strip > ZOOMS.index(by):
+    is_larger_over = ZOOMS.index(over) > ZOOMS.index(by) or (over == by and suits_strip)
+    if high <= rooms[0][1] and is_larger_over:
         roomy = body.height >= _TALL and high + 2 <= rooms[0][1] - 3
-        places = down(body, ("board", high + 2 * roomy), ("rest", 0))
+        places = down(body, ("board", high + 2 if roomy else high), ("rest", 0))
     else:
         places = across(body, ("board", min(by.size(*shape)[0] + 2, rooms[1][0])), ("rest", 0))
     return places["board"], places["rest"]
@@ -87,15 +89,19 @@ def _strip(area: Region, inspector: int, details: bool) -> Places:
     upper = lower = area
     if area.height >= 11:
         upper, lower = down(area, ("upper", max(6, area.height // 2)), ("lower", 0)).values()
-    usual = across(upper, ("inspector", NARROW), ("curve", 0), *[("counters", 18)] * (area.width >= 70))
-    backward = across(lower, ("algorithm", NARROW), ("table", 0))
-    return usual | backward if upper != lower else backward if details else usual
+    beside = [("inspector", NARROW), ("curve", 0)]
+    if area.width >= 70:
+        beside.append(("counters", 18))
+    usual, backward = across(upper, *beside), across(lower, ("algorithm", NARROW), ("table", 0))
+    if upper != lower:
+        return usual | backward
+    return backward if details else usual
 
 
 def _column(area: Region, inspector: int, details: bool) -> Places:
     if area.width >= 2 * NARROW + 16:
         left, right = across(area, ("left", 0), ("right", 0)).values()
-        curves = [("curve", 0), *[("second-curve", 0)] * (area.height >= _TALL)]
+        curves = [("curve", 0), ("second-curve", 0)] if area.height >= _TALL else [("curve", 0)]
         return down(left, ("inspector", inspector + 1), ("counters", 6), *curves) | down(
             right, ("algorithm", 10), ("table", 0)
         )
@@ -111,16 +117,17 @@ def _column(area: Region, inspector: int, details: bool) -> Places:
 def chart_zoom(width: int, height: int) -> Zoom:
     """For the hard and soft charts side by side."""
     zooms = [Zoom(2, 1), Zoom(3, 1), Zoom(4, 1), Zoom(6, 1), Zoom(5, 2), Zoom(6, 2)]
-    sizes = {zoom: chart_size(False, zoom) for zoom in zooms}
-    return [zooms[0], *(z for z, (wide, high) in sizes.items() if 2 * wide + 1 <= width and high <= height)][
-        -1
-    ]
+    for zoom in reversed(zooms):
+        wide, high = chart_size(False, zoom)
+        if 2 * wide + 1 <= width and high <= height:
+            return zoom
+    return zooms[0]
 
 
 def one_chart(body: Region, soft: bool) -> tuple[Places, Zoom]:
     """A chart enlarged until its numbers fit."""
     tall = chart_size(soft, Zoom(7, 2))[1] <= body.height
-    return {"soft" if soft else "hard": body.shrink((0, 1, 0, 2))}, Zoom(7, 1 + tall)
+    return {"soft" if soft else "hard": body.shrink((0, 1, 0, 2))}, Zoom(7, 2 if tall else 1)
 
 
 def watching_cards(body: Region, details: bool) -> tuple[Places, Zoom]:
@@ -134,5 +141,7 @@ def watching_cards(body: Region, details: bool) -> tuple[Places, Zoom]:
         return places | down(rest, *panels, gap=1), zoom
     places = {"hard": hard} | down(soft, ("soft", soft_high), ("curve", 0))
     usual, backward = [("inspector", 5), ("counters", 6)], [("algorithm", 7), ("table", 0)]
-    shown = usual + backward if body.height >= 31 else backward if details else usual
+    shown = backward if details else usual
+    if body.height >= 31:
+        shown = usual + backward
     return places | down(rest, ("cards", 8), *shown), zoom

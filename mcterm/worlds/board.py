@@ -23,22 +23,13 @@ DIRECTIONS = {
     "up-left": (-1, -1),
 }
 COAST = "coast"
+ARROWS = dict(zip([*DIRECTIONS, COAST], "↑→↓←↗↘↙↖○", strict=True))
 
 
 @dataclass(frozen=True)
 class Tile:
     role: str
     reward: float | None = None  # None: the role's usual reward
-
-
-def standard_tiles(kind: str) -> dict[str, Tile]:
-    if kind == "racetrack":
-        roles = {".": "floor", "#": "wall", "X": "wall", "S": "start", "F": "goal", "G": "goal"}
-    else:
-        roles = {symbol: role for role, symbol in SYMBOLS.items()} | {"H": "pit"}
-    if kind == "lake":
-        roles = {"F": "floor", "H": "pit"} | roles
-    return {symbol: Tile(role) for symbol, role in roles.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +71,14 @@ class Terrain:
 class Board:
     terrain: Terrain
     states_at: Ints  # [cell, speed], −1 where there is none; only a racetrack has more than one speed
+    rewards: tuple[float, ...]  # for entering each tile of the terrain's legend
+
+    @property
+    def has_speeds(self) -> bool:
+        return bool(self.states_at.shape[1] > 1)
+
+    def reward_at(self, cell: int) -> float:
+        return float(self.rewards[self.terrain.tiles.flat[cell]])
 
     @cached_property
     def cell_of(self) -> Ints:

@@ -9,13 +9,14 @@ import numpy as np
 from mcterm.support import limits
 from mcterm.support.errors import InputError, SettingError, missing_extra
 from mcterm.support.text import printable
-from mcterm.worlds import loading, table
 from mcterm.worlds.board import DIRECTIONS, Tile
 from mcterm.worlds.bundled import bundled_path
+from mcterm.worlds.kinds.lake import FROZEN_LAKE_ACTIONS, LakeLevel
+from mcterm.worlds.kinds.table import TableLevel
 from mcterm.worlds.level import Level
-from mcterm.worlds.level_file import Overrides
-from mcterm.worlds.model import check_size
-from mcterm.worlds.spec import TABLE, LevelSpec, Origin
+from mcterm.worlds.level_file import Overrides, build, level_from_file
+from mcterm.worlds.model import Transitions, check_size
+from mcterm.worlds.spec import LevelSpec, Origin
 
 _CLIFF_ROWS = ("." * 12,) * 3 + ("S" + "C" * 10 + "G",)
 
@@ -35,9 +36,7 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
         raise origin.error(doubt)
     step_limit = gym_checks.step_limit(env)
     if isinstance(core, toy_text.BlackjackEnv):
-        rule = "wins" if core.sab else "pays" if core.natural else "plain"
-        spec = loading.find_level(bundled_path("blackjack"), overrides).spec
-        return _with_step_limit(loading.build(replace(spec, name=name, natural=rule)), step_limit)
+        return _with_step_limit(_blackjack(core, name, overrides), step_limit)
     if overrides.given():
         raise SettingError(overrides.given()[0], f"it applies to map files, and {name} has its own rules.")
     if isinstance(level := getattr(core, "level", None), Level):
@@ -47,22 +46,35 @@ def level_from_gym(source: Any, overrides: Overrides) -> Level:
     if getattr(core, "fickle_passenger", False):
         raise origin.error("its table leaves out the fickle passenger, so exact values would be wrong.")
 
-    spec = LevelSpec(name, TABLE, bare=True, origin=origin)
+    spec = LevelSpec(
+        name, TableLevel.kind, standard_tiles=TableLevel.standard_tiles, bare=True, origin=origin
+    )
     if isinstance(core, toy_text.FrozenLakeEnv):
         rows = tuple(row.tobytes().decode() for row in np.asarray(core.desc))
-        spec = replace(spec, rows=rows, tiles={"F": Tile("floor")}, agent={"gamma": 0.99})
+        spec = replace(spec, rows=rows, tiles={"F": Tile("floor")}, agent={"gamma": LakeLevel.default_gamma})
     elif isinstance(core, toy_text.CliffWalkingEnv):
         spec = replace(spec, rows=_CLIFF_ROWS)
     try:
         transitions = _read_table(core)
         actions = action_names(core) or [str(action) for action in range(transitions.chance.shape[1])]
-        return _with_step_limit(table.build(spec, actions, transitions), step_limit)
+        return _with_step_limit(TableLevel(spec, actions, transitions), step_limit)
     except InputError as error:
         raise origin.error(str(error)) from None
     except (TypeError, ValueError, LookupError, OverflowError):
         raise origin.error(
             "its table is not P[state][action] = [(chance, next state, reward, done), …], numbered from 0."
         ) from None
+
+
+def _blackjack(core: Any, name: str, overrides: Overrides) -> Level:
+    """Gymnasium's publishes no table, and has the rules of ours."""
+    natural = "plain"
+    if core.sab:
+        natural = "wins"
+    elif core.natural:
+        natural = "pays"
+    spec = level_from_file(bundled_path("blackjack"), name, overrides).spec
+    return build(replace(spec, name=name, rules=spec.rules | {"natural": natural}))
 
 
 def _with_step_limit(level: Level, step_limit: int | None) -> Level:
@@ -75,7 +87,7 @@ def _with_step_limit(level: Level, step_limit: int | None) -> Level:
         for method, values in level.spec.agent.items()
         if isinstance(values, dict) and "max_steps" in values
     }
-    return replace(level, spec=replace(level.spec, agent=level.spec.agent | own_tables | cap))
+    return level.with_agent_settings(level.spec.agent | own_tables | cap)
 
 
 def action_names(env: Any) -> list[str] | None:
@@ -84,7 +96,7 @@ def action_names(env: Any) -> list[str] | None:
 
     core = env.unwrapped
     if isinstance(core, toy_text.FrozenLakeEnv):
-        return table.FROZEN_LAKE_ACTIONS
+        return FROZEN_LAKE_ACTIONS
     if isinstance(core, toy_text.CliffWalkingEnv):
         return list(DIRECTIONS)[:4]
     return core.level.actions if isinstance(getattr(core, "level", None), Level) else None
@@ -104,7 +116,7 @@ def _make(env_id: str) -> Any:
         raise InputError(f"gym:{env_id}: {error}") from None
 
 
-def _read_table(core: Any) -> table.Table:
+def _read_table(core: Any) -> Transitions:
     states, actions = len(core.P), len(core.P[0])
     listed = [core.P[state][action] for state in range(states) for action in range(actions)]
     counts = np.array([len(outcomes) for outcomes in listed])
@@ -120,4 +132,4 @@ def _read_table(core: Any) -> table.Table:
         if len(seen) > 1:
             raise InputError("it starts at random but publishes no initial_state_distrib.")
         start = np.arange(states) == seen.pop()
-    return table.Table(chance, lands.astype(np.int64), reward, ends != 0, np.asarray(start, float))
+    return Transitions(chance, lands.astype(np.int64), reward, ends != 0, np.asarray(start, float))

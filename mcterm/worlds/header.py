@@ -2,59 +2,27 @@
 
 import re
 import tomllib
-from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 from mcterm.support import limits
 from mcterm.support.errors import InputError, nearest
 from mcterm.support.text import printable, quoted
-from mcterm.worlds.board import ENDING_ROLES, ROLES, Tile, standard_tiles
-from mcterm.worlds.spec import KINDS, LevelSpec, Origin
+from mcterm.worlds.board import ENDING_ROLES, ROLES, Tile
+from mcterm.worlds.header_fields import REWARD, SECTION, TEXT, TRUTH, Field, one_of
+from mcterm.worlds.kinds import KINDS, USUAL_KIND
+from mcterm.worlds.level import Level
+from mcterm.worlds.spec import LevelSpec, Origin
 
-Rule = tuple[Callable[[Any], bool], str]
-
-
-def _between(low: float, high: float) -> Callable[[Any], bool]:
-    return lambda value: type(value) in (int, float) and low <= value <= high
-
-
-def _whole_numbers(value: Any) -> bool:
-    return isinstance(value, list) and all(type(n) is int and abs(n) <= limits.MAP_SIDE for n in value)
-
-
-def _one_of(*choices: str) -> Rule:
-    return (lambda value: value in choices), "one of " + ", ".join(f'"{choice}"' for choice in choices)
-
-
-_TEXT: Rule = (lambda value: isinstance(value, str), "text in double quotes")
-_TRUTH: Rule = (lambda value: isinstance(value, bool), "true or false")
-_SECTION: Rule = (lambda value: isinstance(value, dict), "a section, with its name in [brackets]")
-REWARD: Rule = (_between(-limits.REWARD, limits.REWARD), f"a finite number within ±{limits.REWARD:g}")
-RULES: dict[str, Rule] = {
-    "name": _TEXT,
-    "about": _TEXT,
-    "kind": _one_of(*KINDS),
-    "step": REWARD,
-    "slip": (_between(0, 1), "a chance from 0 to 1"),
-    "moves": (lambda value: type(value) is int and value in (4, 8), "4 or 8"),
-    "wind": (_whole_numbers, "a list of whole numbers, one for each column"),
-    "reverse": _TRUTH,
-    "natural": _one_of("wins", "plain", "pays"),
-    "dealer_hits_soft_17": _TRUTH,
-    "start": (_whole_numbers, "[sum, dealer card, usable ace]"),
-    "tiles": _SECTION,
-    "agent": _SECTION,
-}
-_TILE_RULES: dict[str, Rule] = {"role": _one_of(*ROLES), "reward": REWARD, "ends": _TRUTH}
-_GRID_KEYS = ("step", "slip", "moves", "wind", "tiles")
-_KIND_KEYS = {
-    "grid": _GRID_KEYS,
-    "lake": _GRID_KEYS,
-    "racetrack": ("step", "slip", "reverse", "tiles"),
-    "blackjack": ("natural", "dealer_hits_soft_17", "start"),
-}
+_COMMON_FIELDS = {"name": TEXT, "about": TEXT, "kind": TEXT, "agent": SECTION}
+_TILE_FIELDS = {"role": one_of(*ROLES), "reward": REWARD, "ends": TRUTH}
 _AGENT_KEYS = ("gamma", "epsilon", "alpha", "episodes", "max_steps", "method", "visits", "seed", "initial_q")
+
+
+def all_keys() -> list[str]:
+    """Those of every kind of level."""
+    return list(
+        dict.fromkeys([*_COMMON_FIELDS, *(key for kind in KINDS.values() for key in kind.header_fields)])
+    )
 
 
 def parse(text: str, file: str) -> tuple[dict[str, Any], Origin]:
@@ -94,7 +62,7 @@ def _lowered(table: dict[str, Any], origin: Origin, path: str = "") -> dict[str,
             raise origin.key_error(path + key, f"{key} is given twice.")
         if isinstance(value, dict) and path.count(".") < 2:
             value = _lowered(value, origin, f"{path}{key}.")
-        elif isinstance(value, str) and (key in ("kind", "natural", "role") or path == "tiles."):
+        elif isinstance(value, str) and (key in ("kind", "role") or path == "tiles."):
             value = value.lower()
         lowered[key] = value
     return lowered
@@ -118,75 +86,91 @@ def _respell(line: str) -> str | None:
     fixed = f"{key} = {value}"
     if fixed == line.strip():
         return None
-    return f"write this as {fixed}" + (" (under [agent])" if _normal(key) in _AGENT_KEYS else "")
+    where = " (under [agent])" if _normal(key) in _AGENT_KEYS else ""
+    return f"write this as {fixed}{where}"
 
 
-def check(name: str, value: Any, rule: Rule) -> None:
-    if not rule[0](value):
-        raise InputError(f"{name} must be {rule[1]}, not {quoted(value)}.")
-
-
-def spec_from(table: dict[str, Any], origin: Origin) -> LevelSpec:
-    """A spec, still without its map, from a header's keys."""
-    key = ""
+def spec_from(table: dict[str, Any], origin: Origin, kind: type[Level] | None = None) -> LevelSpec:
+    """A spec, still without its map, from a header's keys. It is of the kind that they name, unless given."""
+    key = "kind"
     try:
+        if kind is None:
+            kind = KINDS[one_of(*KINDS).checked(key, table.get(key, USUAL_KIND))]
+        values = {}
         for key, value in table.items():
-            if key in _AGENT_KEYS:
-                raise InputError(f"{key} is a learning setting: put it under a line that says [agent].")
-            if key not in RULES:
-                raise InputError(f"unknown header key {quoted(key)}. {nearest(key, [*RULES, *_AGENT_KEYS])}")
-            check(key, value, RULES[key])
-        kind = table.get("kind", "grid")
-        for key in table:
-            if key not in ("name", "about", "kind", "agent", *_KIND_KEYS[kind]):
-                raise InputError(f"{key} does not apply to a {kind} level.")
+            values[key] = _field(key, kind).checked(key, value)
         tiles = {}
         for symbol, meaning in table.get("tiles", {}).items():
             key = f"tiles.{_normal(symbol)}"
             tiles[symbol] = _tile(symbol, meaning, kind)
     except InputError as error:
         raise origin.key_error(key, str(error)) from None
-    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
-    values |= {k: printable(" ".join(table[k].split()))[:300] for k in ("name", "about") if k in table}
-    values |= {"tiles": tiles, "origin": origin}
-    return LevelSpec(**values)
+    return LevelSpec(
+        name=_one_line(table.get("name", "level")),
+        kind=kind.kind,
+        about=_one_line(table.get("about", "")),
+        rules={key: value for key, value in values.items() if key in kind.header_fields and key != "tiles"},
+        agent=table.get("agent", {}),
+        standard_tiles=kind.standard_tiles,
+        tiles=tiles,
+        origin=origin,
+    )
 
 
-def _tile(symbol: str, meaning: Any, kind: str) -> Tile:
+def _field(key: str, kind: type[Level]) -> Field:
+    if field := _COMMON_FIELDS.get(key) or kind.header_fields.get(key):
+        return field
+    if key in _AGENT_KEYS:
+        raise InputError(f"{key} is a learning setting: put it under a line that says [agent].")
+    if key in all_keys():
+        raise InputError(f"{key} does not apply to a {kind.kind} level.")
+    raise InputError(f"unknown header key {quoted(key)}. {nearest(key, [*all_keys(), *_AGENT_KEYS])}")
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))[:300]
+
+
+def _tile(symbol: str, meaning: Any, kind: type[Level]) -> Tile:
     if len(symbol) != 1 or not symbol.isprintable():
         raise InputError(f"a tile is one printable character, not {quoted(symbol)}.")
     parts = meaning if isinstance(meaning, dict) else {"role": meaning}
     for part, value in parts.items():
-        if part not in _TILE_RULES:
-            raise InputError(f"unknown tile key {quoted(part)}. {nearest(part, _TILE_RULES)}")
-        check(f"the {part} of tile {symbol!r}", value, _TILE_RULES[part])
-    role = parts.get("role", standard_tiles(kind).get(symbol, Tile("floor")).role)
+        if part not in _TILE_FIELDS:
+            raise InputError(f"unknown tile key {quoted(part)}. {nearest(part, _TILE_FIELDS)}")
+        _TILE_FIELDS[part].checked(f"the {part} of tile {symbol!r}", value)
+    role = parts.get("role", kind.standard_tiles.get(symbol, Tile("floor")).role)
     reward, ends = parts.get("reward"), parts.get("ends")
     if ends is not None and ends != (role in ENDING_ROLES):
         if "role" in parts:
             raise InputError(f"a {role} tile cannot have ends = {str(ends).lower()}.")
-        role = "floor" if not ends else "pit" if (reward or 0) < 0 else "goal"
-    if kind == "racetrack" and role not in ("floor", "wall", "start", "goal"):
-        raise InputError(f"a racetrack has no {role} tiles.")
-    if kind != "racetrack" and role == "wall" and reward is not None:
+        role = _role_that(ends, reward or 0)
+    if role not in kind.roles:
+        raise InputError(f"a {kind.kind} has no {role} tiles.")
+    if role == "wall" and reward is not None and not kind.walls_can_pay:
         raise InputError("a wall has no reward: bumping it pays step.")
     return Tile(role, None if reward is None else float(reward))
 
 
+def _role_that(ends: bool, reward: float) -> str:
+    if not ends:
+        return "floor"
+    return "pit" if reward < 0 else "goal"
+
+
 def table_of(spec: LevelSpec) -> dict[str, Any]:
     """The header that `spec_from` turns back into this spec."""
-    usual = LevelSpec(name="")
-    table = {
-        field.name: list(value) if isinstance(value, tuple) else value
-        for field in fields(spec)
-        if field.name in RULES and (value := getattr(spec, field.name)) != getattr(usual, field.name)
+    tiles = {
+        symbol: tile.role if tile.reward is None else {"role": tile.role, "reward": tile.reward}
+        for symbol, tile in spec.tiles.items()
     }
-    if spec.tiles:
-        table["tiles"] = {
-            symbol: tile.role if tile.reward is None else {"role": tile.role, "reward": tile.reward}
-            for symbol, tile in spec.tiles.items()
-        }
-    return {"name": spec.name, "kind": spec.kind} | table
+    rules = {key: list(value) if isinstance(value, tuple) else value for key, value in spec.rules.items()}
+    optional = {"about": spec.about, "tiles": tiles, "agent": spec.agent}
+    return (
+        {"name": spec.name, "kind": spec.kind}
+        | {key: value for key, value in optional.items() if value}
+        | rules
+    )
 
 
 def level_text(spec: LevelSpec) -> str:

@@ -1,121 +1,101 @@
-"""A level: a model, the names of its states and actions, and how it looks."""
+"""A level: a model, and the names of its states and actions. Each kind of level is a subclass."""
 
+import copy
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from random import Random
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from mcterm.support.arrays import Bools, Ints
-from mcterm.support.errors import InputError, nearest
+from mcterm.support.arrays import Bools, Floats, Ints
+from mcterm.support.errors import InputError, SettingError, nearest
 from mcterm.support.text import quoted
-from mcterm.worlds.board import Board
-from mcterm.worlds.model import Model
+from mcterm.worlds.board import ARROWS, Board, Tile
+from mcterm.worlds.header_fields import Field
+from mcterm.worlds.model import END, Model, Outcome, Transitions
+from mcterm.worlds.referee import Referee
 from mcterm.worlds.spec import LevelSpec
 
 State = tuple[int, ...] | int | str
 FOG = "fog"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Level:
-    spec: LevelSpec
+    """A subclass names its kind and its header's fields, and sets the first four attributes in `__init__`.
+
+    Everything else has an answer that suits any finite model, and is there to be overridden.
+    """
+
     model: Model
     actions: list[str]
-    fields: tuple[str, ...]  # the parts of a state's name
-    labels: Ints  # [row, field]; the fog's row, which is last, has no label
+    state_fields: tuple[str, ...]  # the parts of a state's name
+    labels: Ints  # [observation, part]; the fog, which comes last, has no label
+
+    # Its files
+    kind: ClassVar[str]
+    header_fields: ClassVar[Mapping[str, Field]] = {}
+    has_map: ClassVar[bool] = False  # a map of tiles, which the editor can paint
+    standard_tiles: ClassVar[Mapping[str, Tile]] = {}
+    roles: ClassVar[tuple[str, ...]] = ()  # that its tiles may have
+    walls_can_pay: ClassVar[bool] = False
+    transitions: Transitions | None = None  # for a level that its spec alone cannot rebuild
+
+    # Learning
+    default_gamma: ClassVar[float] = 1.0
+    own_defaults: ClassVar[Mapping[str, Any]] = {}  # settings in place of the usual recipe's
+    suits_exploring_starts: ClassVar[bool] = False  # whether it may get them unasked
+
+    # Showing it
+    drawing: str | None = None  # a key of render.drawings.DRAWINGS
     board: Board | None = None
-    notes: list[str] = field(default_factory=list)  # how its file was read
+    steps_per_second: ClassVar[float | None] = None  # for watching; None: by the length of its route
+    values_have_outliers: ClassVar[bool] = True
+    other_action_orders: ClassVar[Mapping[str, list[str]]] = {}  # that users' tables may have, by source
+    illegal_move: ClassVar[str] = "That move is not allowed here."
+
+    def __init__(self, spec: LevelSpec) -> None:
+        self.spec = spec
+        self.notes: list[str] = []  # how its file was read
 
     def __repr__(self) -> str:
         return f"<Level {self.name!a}: {len(self.model.legal)} states, {len(self.actions)} actions>"
+
+    @classmethod
+    def claims_bare_map(cls, symbols: set[str]) -> bool:
+        """Whether a map of these characters, with no header, is of this kind."""
+        return False
+
+    @classmethod
+    def with_body(cls, spec: LevelSpec, body: str, places: Mapping[str, tuple[int, ...]]) -> LevelSpec:
+        """For a kind with no map: the spec with what stands below the ---, and with --start and --goal."""
+        for flag in places:
+            raise SettingError(flag, f"a {cls.kind} level has no {flag} to place.")
+        return replace(spec, rows=tuple(line for line in body.split("\n") if line.strip()))
+
+    def rule(self, name: str) -> Any:
+        """A field of its header."""
+        return self.spec.rules.get(name, self.header_fields[name].default)
+
+    def describe(self, remarks: Sequence[str]) -> str:
+        """What it was taken to be, for a file with no header. `remarks` are on its notation."""
+        return f"a {self.kind}"
+
+    def with_agent_settings(self, agent: dict[str, Any]) -> Self:
+        """The same world, with another [agent] table."""
+        level = copy.copy(self)
+        level.spec = replace(self.spec, agent=agent)
+        return level
 
     @property
     def name(self) -> str:
         return self.spec.name
 
     @property
-    def kind(self) -> str:
-        return self.spec.kind
-
-    @property
     def has_fog(self) -> bool:
         return len(self.labels) < len(self.model.legal)
-
-    @cached_property
-    def states(self) -> list[State]:
-        """The rows of Q, in order."""
-        if len(self.fields) == 1:
-            return list(self.labels[:, 0].tolist())
-        named: list[State] = list(zip(*self.labels.T.tolist(), strict=True))
-        return [*named, FOG] if self.has_fog else named
-
-    def state_name(self, row: int) -> str:
-        if row == len(self.labels):
-            return FOG
-        label = self.labels[row].tolist()
-        if self.kind == "blackjack":
-            return f"{'soft' if label[2] else 'hard'} {label[0]} v {'A' if label[1] == 1 else label[1]}"
-        if self.kind == "racetrack":
-            return "({},{}) ↑{}→{}".format(*label)
-        return f"({label[0]},{label[1]})" if len(label) == 2 else f"state {label[0]}"
-
-    @cached_property
-    def _row_by_state(self) -> dict[Any, int]:
-        rows: dict[Any, int] = {state: row for row, state in enumerate(self.states)}
-        if self.has_fog and self.board:
-            for cell in np.flatnonzero(self.board.terrain.cells_with(FOG)).tolist():
-                rows[divmod(cell, self.board.terrain.width)] = rows[FOG]
-        return rows
-
-    def observation_of(self, state: Any) -> int:
-        try:
-            return self._row_by_state[tuple(state) if isinstance(state, list | np.ndarray) else state]
-        except (KeyError, TypeError):
-            raise InputError(
-                f"{quoted(state)} is not a state of {self.name}, whose states look like {self.states[0]!r}. "
-                "Walls and terminal cells are not states."
-            ) from None
-
-    def action_of(self, action: Any) -> int:
-        if isinstance(action, int | np.integer) and 0 <= action < len(self.actions):
-            return int(action)
-        if isinstance(action, str) and action in self.actions:
-            return self.actions.index(action)
-        raise InputError(f"{quoted(action)} is not an action of {self.name}. {nearest(action, self.actions)}")
-
-    @cached_property
-    def numbers(self) -> Ints:
-        """Each row's number as a Gymnasium observation: a grid's cell, or else the row itself."""
-        if self.board is None or self.kind not in ("grid", "lake"):
-            return np.arange(len(self.model.legal))
-        first_state = np.unique(self.model.observations, return_index=True)[1]
-        return self.board.cell_of[first_state]
-
-    @property
-    def number_count(self) -> int:
-        on_cells = self.board is not None and self.kind in ("grid", "lake")
-        return len(self.board.states_at) if self.board and on_cells else len(self.model.legal)
-
-    def find_observation(self, observation: Any) -> int:
-        """The row for a state, named our way or numbered Gymnasium's."""
-        if not isinstance(observation, int | np.integer) or self.kind == "blackjack":
-            return self.observation_of(observation)
-        if self.board and self.kind in ("grid", "lake"):
-            return self.observation_of(divmod(int(observation), self.board.terrain.width))
-        return self.observation_of(
-            self.states[observation] if 0 <= observation < len(self.states) else observation
-        )
-
-    def named_policy(self, name: str) -> Bools:
-        """The actions, [row, action], that `random` or `stick-N` chooses among."""
-        if name == "random":
-            return self.model.legal
-        if self.kind != "blackjack":
-            raise InputError(f"{name} is a Blackjack policy, and {self.name} is not Blackjack.")
-        sticks = self.labels[:, 0] >= int(name.removeprefix("stick-"))
-        return np.column_stack([sticks, ~sticks])
 
     @cached_property
     def fingerprint(self) -> str:
@@ -126,3 +106,140 @@ class Level:
         for amounts in (model.start_chance, model.chance, model.reward):
             digest.update((amounts.round(9) + 0.0).astype("<f8").tobytes())
         return digest.hexdigest()[:16]
+
+    # States
+
+    @cached_property
+    def states(self) -> list[State]:
+        """What users call the observations, in the order of Q."""
+        if len(self.state_fields) == 1:
+            return list(self.labels[:, 0].tolist())
+        named: list[State] = list(zip(*self.labels.T.tolist(), strict=True))
+        return [*named, FOG] if self.has_fog else named
+
+    def state_name(self, observation: int) -> str:
+        if observation == len(self.labels):
+            return FOG
+        label = self.labels[observation].tolist()
+        return f"state {label[0]}" if len(label) == 1 else "({})".format(",".join(map(str, label)))
+
+    def short_state_name(self, observation: int) -> str:
+        return self.state_name(observation)
+
+    @cached_property
+    def observation_by_state(self) -> dict[Any, int]:
+        return {state: observation for observation, state in enumerate(self.states)}
+
+    def observation_of(self, state: Any) -> int:
+        try:
+            return self.observation_by_state[tuple(state) if isinstance(state, list | np.ndarray) else state]
+        except (KeyError, TypeError):
+            raise InputError(
+                f"{quoted(state)} is not a state of {self.name}, whose states look like {self.states[0]!r}. "
+                "Walls and terminal cells are not states."
+            ) from None
+
+    def find_observation(self, state: Any) -> int:
+        """Like `observation_of`, but the state may also be given by its Gymnasium number."""
+        if isinstance(state, int | np.integer):
+            state = self.state_of_number(int(state))
+        return self.observation_of(state)
+
+    # Actions
+
+    def action_of(self, action: Any) -> int:
+        if isinstance(action, int | np.integer) and 0 <= action < len(self.actions):
+            return int(action)
+        if isinstance(action, str) and action in self.actions:
+            return self.actions.index(action)
+        raise InputError(f"{quoted(action)} is not an action of {self.name}. {nearest(action, self.actions)}")
+
+    @cached_property
+    def glyphs(self) -> tuple[str, ...]:
+        """One character for each action."""
+        return tuple(ARROWS.get(name, name[0]) for name in self.actions)
+
+    @property
+    def actions_are_arrows(self) -> bool:
+        return all(name in ARROWS for name in self.actions)
+
+    def action_label(self, action: int) -> str:
+        """Its arrow if it has one, and its name."""
+        name = self.actions[action]
+        return f"{ARROWS[name]} {name}" if name in ARROWS else name
+
+    def short_action_label(self, action: int) -> str:
+        """Its arrow if it has one, or else its name."""
+        return ARROWS.get(self.actions[action], self.actions[action])
+
+    def named_policy(self, name: str) -> Bools:
+        """The actions, [observation, action], that `random` or `stick-N` chooses among."""
+        if name != "random":
+            raise InputError(f"{name} is a Blackjack policy, and {self.name} is not Blackjack.")
+        return self.model.legal
+
+    # Gymnasium's numbering, which users' Q tables follow too
+
+    @property
+    def gym_shape(self) -> tuple[int, ...]:
+        """The size of each part of a Gymnasium observation."""
+        return (len(self.model.legal),)
+
+    @cached_property
+    def gym_numbers(self) -> Ints:
+        """Each observation's place in an array of `gym_shape`, flattened."""
+        return np.arange(len(self.model.legal))
+
+    def state_of_number(self, number: int) -> Any:
+        """The state that Gymnasium numbers so; the number itself if there is none."""
+        return self.states[number] if 0 <= number < len(self.states) else number
+
+    def gym_observation(self, state: int) -> Any:
+        return int(self.gym_numbers[self.model.observations[state]])
+
+    def final_gym_observation(self, state: int, action: int, where: int) -> Any:
+        """What is seen after an action that ends the episode."""
+        return self.gym_observation(state)
+
+    def as_text(self, state: int, gym_observation: Any) -> str:
+        """For `env.render()`. Once the episode is over, `state` is END."""
+        if self.board is None:
+            return str(gym_observation)
+        cell = self.final_cell(gym_observation) if state == END else int(self.board.cell_of[state])
+        rows = list(self.spec.rows)
+        if cell is not None:
+            row, column = divmod(cell, self.board.terrain.width)
+            rows[row] = rows[row][:column] + "@" + rows[row][column + 1 :]
+        return "\n".join(rows)
+
+    def final_cell(self, gym_observation: Any) -> int | None:
+        """The cell in which an episode ended, if its last observation tells."""
+        return None
+
+    @property
+    def table_shapes(self) -> list[tuple[int, ...]]:
+        """How a user's Q array may index its states."""
+        return [self.gym_shape, (len(self.model.legal),)]
+
+    def table_from(self, array: Floats) -> Floats | None:
+        """A user's Q array as [observation, action]. None if its shape does not fit."""
+        if array.shape == self.model.legal.shape:
+            return array
+        if array.shape[:-1] in self.table_shapes and array.shape[-1] == len(self.actions):
+            return array.reshape(-1, len(self.actions))[self.gym_numbers]
+        return None
+
+    @property
+    def key_shapes(self) -> list[tuple[int, ...]]:
+        """The bounds of the keys that a user's table may have, such as for walls, beyond our states."""
+        return [self.gym_shape]
+
+    # Playing it
+
+    def referee(self, luck: Random, gamma: float, max_steps: int) -> Referee:
+        """For one round of a match."""
+        return Referee(self.model, luck, gamma, max_steps)
+
+    def closing_beats(self, outcomes: Sequence[Outcome], seed: str) -> int:
+        """How many beats a replay needs, after the last move, to show how an episode ended."""
+        return 0

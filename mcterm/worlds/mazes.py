@@ -10,7 +10,7 @@ def blank(height: int, width: int) -> tuple[str, ...]:
 def maze(height: int, width: int, seed: int | None = None, loops: int = 0) -> tuple[str, ...]:
     """A walled maze by depth-first carving, with `loops` extra gaps. Even sides lose a cell."""
     random = Random(seed)
-    height, width = (height - 1) | 1, (width - 1) | 1
+    height, width = _odd(height), _odd(width)
     cells = [["#"] * width for _ in range(height)]
     cells[1][1] = "."
     path = [(1, 1)]
@@ -30,6 +30,10 @@ def maze(height: int, width: int, seed: int | None = None, loops: int = 0) -> tu
     for r, c in random.sample(between, min(loops, len(between))):
         cells[r][c] = "."
     return _with_ends(cells, (1, 1), (height - 2, width - 2))
+
+
+def _odd(side: int) -> int:
+    return side if side % 2 else side - 1
 
 
 def _with_ends(cells: list[list[str]], start: tuple[int, int], goal: tuple[int, int]) -> tuple[str, ...]:

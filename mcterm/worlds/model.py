@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from mcterm.support.graph import UNREACHED, distances
 
 END = -1
 RESTART = -2
+Outcome = tuple[int, int, int]  # state, action and k: an index into a model's arrays
 
 
 class Event(IntEnum):
@@ -22,6 +24,16 @@ class Event(IntEnum):
     CRASHED = 3
     ARRIVED = 4
     PIT = 5
+
+
+class Transitions(NamedTuple):
+    """A model as Gymnasium publishes it. All but `start` are indexed [state, action, outcome]."""
+
+    chance: Floats
+    lands: Ints
+    reward: Floats
+    ends: Bools
+    start: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,11 @@
 """Everything a level file says, checked but not yet built into a model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from mcterm.support.errors import InputError
-from mcterm.worlds.board import Tile, standard_tiles
-
-KINDS = ("grid", "lake", "racetrack", "blackjack")
-TABLE = "table"  # the kind of a Gymnasium environment's own model
-USUAL_SLIP = {"lake": 2 / 3, "racetrack": 0.1}
+from mcterm.worlds.board import Tile
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,8 @@ class Origin:
     row_lines: tuple[int, ...] = ()
 
     def error(self, problem: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.file}{f', line {line}' if line else ''}: {problem}")
+        place = f"{self.file}, line {line}" if line else self.file
+        return InputError(f"{place}: {problem}")
 
     def key_error(self, key: str, problem: str) -> InputError:
         while key and key not in self.key_lines:
@@ -34,40 +32,20 @@ class Origin:
 @dataclass(frozen=True)
 class LevelSpec:
     name: str
-    kind: str = "grid"
+    kind: str
     about: str = ""
-    rows: tuple[str, ...] = ()
-    tiles: dict[str, Tile] = field(default_factory=dict)  # beyond the kind's own
-    step: float | None = None
-    slip: float | None = None
-    moves: int = 4
-    wind: tuple[int, ...] = ()
-    reverse: bool | None = None  # None: only if the track cannot be finished without
-    natural: str = "wins"
-    dealer_hits_soft_17: bool = False
-    start: tuple[int, ...] = ()  # Blackjack's fixed first state
+    rules: dict[str, Any] = field(default_factory=dict)  # the header's fields that are its kind's own
     agent: dict[str, Any] = field(default_factory=dict)
+    rows: tuple[str, ...] = ()  # the lines below the ---
+    standard_tiles: Mapping[str, Tile] = field(default_factory=dict)  # those of its kind
+    tiles: dict[str, Tile] = field(default_factory=dict)  # its own
     bare: bool = False  # it had no header
     origin: Origin = field(default_factory=Origin, compare=False)
 
     @property
     def legend(self) -> dict[str, Tile]:
-        return standard_tiles(self.kind) | self.tiles
+        return {**self.standard_tiles, **self.tiles}
 
     @property
-    def step_reward(self) -> float:
-        return self.step if self.step is not None else 0.0 if self.kind == "lake" else -1.0
-
-    @property
-    def slip_chance(self) -> float:
-        return self.slip if self.slip is not None else USUAL_SLIP.get(self.kind, 0.0)
-
-    def reward_for(self, tile: Tile) -> float:
-        """What entering the tile pays."""
-        if tile.reward is not None:
-            return tile.reward
-        if self.kind == "lake" and tile.role in ("goal", "pit"):
-            return float(tile.role == "goal")
-        if tile.role == "pit":
-            return -float(max(100, len(self.rows) * len(self.rows[0])))  # so that dying is no shortcut
-        return -100.0 if tile.role == "cliff" else self.step_reward
+    def symbols_used(self) -> set[str]:
+        return set("".join(self.rows))

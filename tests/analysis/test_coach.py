@@ -31,7 +31,7 @@ CASES = {
 
 
 def finding_of(agent, kind):
-    return next((finding for finding in findings(evaluate_run(agent)) if finding.kind == kind), None)
+    return next((finding for finding in findings(evaluate_run(agent)) if finding.topic == kind), None)
 
 
 def complaints(agent, ended=False):
@@ -84,7 +84,7 @@ def test_a_run_that_ends_well_short_is_always_told(name, method, seed, episodes)
     """These methods aim at the optimum."""
     agent = agent_on(name, method=method, seed=seed).train(episodes)
     value, optimum = mcterm.evaluate(agent).value, mcterm.solve(agent.level).value
-    told = "short" in [finding.kind for finding in complaints(agent, ended=True)]
+    told = "short" in [finding.topic for finding in complaints(agent, ended=True)]
     assert told == (value < optimum - 0.1 * abs(optimum))
 
 

@@ -24,7 +24,7 @@ def test_the_same_results_on_any_number_of_cores():
 
 def test_mean_return_is_over_the_last_quarter():
     agent = agent_on("cliff").train(300)
-    returns = [agent.record_episode().returns[0] for _ in range(100)]
+    returns = [agent.record_episode().updates[-1].sample for _ in range(100)]
     assert mcterm.compare("cliff", 1, seed=0, episodes=400).runs[0]["mean_return"] == pytest.approx(
         np.mean(returns)
     )

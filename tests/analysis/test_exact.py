@@ -12,7 +12,7 @@ from mcterm.analysis.route import greedy_route
 from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.worlds import mazes
 from mcterm.worlds.bundled import bundled_path
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 from tests.helpers import agent_on, level_of
 
 
@@ -80,7 +80,7 @@ def test_agrees_with_value_iteration_on_gymnasiums_tables(side, seed, slippery, 
             for state in table
         ]
     level = level_of("/".join(rows), 'kind = "lake"\n' + ("" if slippery else "slip = 0"))
-    assert mcterm.solve(level, gamma).v == pytest.approx(np.array(v)[level.numbers], abs=1e-6)
+    assert mcterm.solve(level, gamma).v == pytest.approx(np.array(v)[level.gym_numbers], abs=1e-6)
 
 
 @given(st.integers(0, 999), st.floats(0.05, 0.9))
@@ -117,8 +117,8 @@ def test_the_solver_process_can_be_cancelled_and_used_again():
     threading.Timer(0.05, solver.cancel).start()
     with pytest.raises(Cancelled):
         for tenths in range(1, 1000):
-            solver("optimum", 1 - 1 / tenths)
-    assert solver("optimum", 0.0).value == -1
+            solver.optimum(1 - 1 / tenths, 0.0)
+    assert solver.optimum(0.0, 0.0).value == -1
     solver.close()
 
 

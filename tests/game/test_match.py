@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.analysis.evaluation import Evaluator, ask_here
+from mcterm.analysis.evaluation import Evaluator
+from mcterm.analysis.solver import LocalSolver
 from mcterm.game.match import Match
 from mcterm.game.opponents import train_opponents
 from mcterm.game.review import accuracies, review
-from mcterm.game.rounds import CAPPED, FINISHED
-from mcterm.learning.snapshot import Snapshot
-from mcterm.worlds.blackjack import HIT, STICK
+from mcterm.worlds.kinds.blackjack.states import HIT, STICK
+from mcterm.worlds.referee import CAPPED, FINISHED
 from tests.helpers import agent_on, level_of
 
 LEVELS = st.sampled_from(["lake", "corners", "shortcut", "blackjack", "track-bend", "fog"])
@@ -18,7 +18,7 @@ UP, RIGHT, DOWN, LEFT = range(4)
 
 
 def match_on(level, episodes=0, length=3, seed=0, **settings):
-    return Match(Snapshot.of(agent_on(level, **settings).train(episodes)), length, seed)
+    return Match(agent_on(level, **settings).train(episodes).snapshot(), length, seed)
 
 
 def play(match, choose):
@@ -72,7 +72,7 @@ def test_the_dealers_cards_do_not_depend_on_the_players():
     sticking, hitting = (
         play(match_on("blackjack", length=30), lambda _, a=action: a) for action in (STICK, HIT)
     )
-    assert [each.dealer for each in sticking.rounds] == [each.dealer for each in hitting.rounds]
+    assert [each.referee.cards for each in sticking.rounds] == [each.referee.cards for each in hitting.rounds]
     assert [each.rival for each in sticking.rounds] == [each.rival for each in hitting.rounds]
 
 
@@ -114,7 +114,7 @@ def test_an_illegal_acceleration_is_refused():
 def test_opponents_are_real_stages_in_order(name):
     agent = agent_on(name)
     easy, medium, hard = train_opponents(
-        agent, Evaluator(ask_here(agent.level.model)), lambda _: None
+        agent, Evaluator(LocalSolver(agent.level.model)), lambda _: None
     ).values()
     assert -np.inf < easy.value < medium.value <= hard.value
     assert easy.snapshot.episodes <= medium.snapshot.episodes < hard.snapshot.episodes

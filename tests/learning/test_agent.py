@@ -5,8 +5,8 @@ import pytest
 
 import mcterm
 from mcterm.learning.methods import METHODS
-from mcterm.learning.policies import best_of
 from mcterm.learning.transfer import carried_over
+from mcterm.support.arrays import best_of
 from tests.helpers import agent_on, level_of
 
 
@@ -72,8 +72,8 @@ def test_stability_is_not_counted_before_q_moves():
 def test_history_keeps_its_totals_in_fixed_memory():
     agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]]).train(123_457)
     assert len(agent.history.bins) <= 1024
-    assert (agent.steps, agent.history.total("earned")) == (123_457, -123_457)
-    assert agent.history.curve("earned", 50)[1].tolist() == [-1] * 50
+    assert (agent.steps, agent.history.total("episode_return")) == (123_457, -123_457)
+    assert agent.history.curve("episode_return", 50)[1].tolist() == [-1] * 50
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_writes_to_q_are_seen_for_as_long_as_any_part_of_it_is_held():
         row[:] = np.eye(4)[action]
         assert agent.act((0, 0)) == action
         row[:] = np.eye(4)[3 - action]
-        assert agent.record_episode().steps["action"][0] == 3 - action
+        assert agent.record_episode().moves[0].action == 3 - action
 
 
 def test_reading_q_does_not_make_later_calls_look_over_the_whole_table(monkeypatch):

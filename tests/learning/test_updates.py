@@ -119,10 +119,8 @@ def test_given_episodes_agree_with_the_textbook(episodes, gamma, alpha, visits):
 def test_its_own_episodes_agree_with_the_textbook(seed, method, gamma, alpha, visits):
     level = level_of("S.C/X.G", "slip = 0.3")
     agent = agent_on(level, seed=seed, method=method, gamma=gamma, alpha=alpha, visits=visits, max_steps=8)
-    played = [agent.record_episode().steps for _ in range(8)]
-    episodes = [
-        [(level.states[s["observation"]], s["action"], s["reward"]) for s in steps] for steps in played
-    ]
+    played = [agent.record_episode().moves for _ in range(8)]
+    episodes = [[(level.states[move.state], move.action, move.reward) for move in moves] for moves in played]
     assert_agrees(agent, *textbook(episodes, gamma, alpha, visits == "every"))
 
 

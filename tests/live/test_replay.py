@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcterm.learning.methods import METHODS
-from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
+from mcterm.render.drawings.blackjack import cards_shown
 from mcterm.render.narration import narrate
 from mcterm.render.palette import DARK, plain
-from mcterm.render.pseudocode import current_job, listing
-from mcterm.worlds.cards import hand_of, payoff
+from mcterm.worlds.kinds.blackjack.cards import hand_of, payoff
 from tests.helpers import agent_on, level_of
 
 
@@ -17,11 +16,15 @@ def tables(snapshot):
     return snapshot.estimates.tolist(), snapshot.policy.tolist()
 
 
+def next_replay(agent):
+    return Replay(agent.snapshot(), agent.record_episode(), agent.snapshot())
+
+
 def replay_of(actions, level="SG", **settings):
     """The first seed whose first episode takes these actions."""
     for seed in range(5000):
-        replay = Replay(agent_on(level_of(level), seed=seed, epsilon=1, **settings))
-        if [replay.episode.level.actions[action] for action in replay.episode.steps["action"]] == actions:
+        replay = next_replay(agent_on(level_of(level), seed=seed, epsilon=1, **settings))
+        if [replay.trace.level.actions[move.action] for move in replay.trace.moves] == actions:
             return replay
     raise AssertionError
 
@@ -30,7 +33,7 @@ def story(replay):
     lines = []
     for beat in range(replay.beats + 1):
         replay.seek(beat)
-        if replay.updating is not None:
+        if replay.update:
             lines.append(plain(narrate(replay, DARK, 2)))
     return lines
 
@@ -43,17 +46,30 @@ def story(replay):
 )
 def test_a_replay_runs_from_the_old_q_to_the_new_by_any_path(name, method, seed, detours):
     agent = agent_on(name, method=method, seed=seed, max_steps=50).train(seed)
-    before = tables(Snapshot.of(agent))
-    replay, after = Replay(agent), Snapshot.of(agent)
-    jobs = [job for job, _ in listing(agent.settings)]
+    before = tables(agent.snapshot())
+    replay, after = next_replay(agent), agent.snapshot()
+    jobs = [job for job, _ in agent.settings.algorithm.pseudocode(agent.settings)]
     for beat in detours:
         replay.seek(beat)
-        assert current_job(replay) in jobs
+        assert replay.job in jobs
         assert narrate(replay, DARK, 1)
     replay.seek(replay.beats)
     assert tables(replay.shown(after)) == tables(after)
-    replay.seek(0 if replay.interleaved else replay.turn)
+    replay.seek(0 if agent.settings.bootstraps else replay.outcome_beat)
     assert tables(replay.shown(after)) == before
+
+
+@given(st.sampled_from(["tiny", "lake", "blackjack"]), st.sampled_from(list(METHODS)), st.integers(0, 99))
+def test_each_update_starts_from_the_q_that_was_shown_and_does_its_own_arithmetic(name, method, seed):
+    agent = agent_on(name, method=method, seed=seed, max_steps=30).train(seed)
+    replay, latest = next_replay(agent), agent.snapshot()
+    for beat in range(replay.beats):
+        before = replay.shown(latest).estimates["q"]
+        replay.seek(beat + 1)
+        if replay.update and (change := replay.update.change):
+            pair = replay.trace.observation(replay.update.t), replay.trace.moves[replay.update.t].action
+            moved = before[pair] + change.step_size * (replay.update.sample - before[pair])
+            assert replay.shown(latest).estimates["q"][pair] == pytest.approx(moved)
 
 
 def test_the_backward_pass_shows_its_arithmetic():
@@ -65,7 +81,7 @@ def test_the_backward_pass_shows_its_arithmetic():
 
 def test_a_falling_step_size_is_shown_as_its_fraction():
     agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]], alpha="20/n").train(2)
-    assert "Q ← −1 + 20/22 × (−1 + 1) = −1" in story(Replay(agent))[0]
+    assert "Q ← −1 + 20/22 × (−1 + 1) = −1" in story(next_replay(agent))[0]
 
 
 def test_weights_flow_back():
@@ -84,12 +100,10 @@ def test_sarsa_shows_its_own_target():
 def test_the_cards_agree_with_the_reward_learned_from(name):
     agent, dealers = agent_on(name), []
     for _ in range(1500):
-        replay = Replay(agent)
+        replay = next_replay(agent)
         replay.seek(replay.beats)
-        dealer = hand_of(replay.dealer_hand)
-        assert (
-            payoff(hand_of(replay.hand), dealer.result, agent.level.spec.natural)
-            == replay.episode.steps["reward"][-1]
-        )
-        dealers.append(replay.dealer_hand[0].value)
+        hand, dealers_hand = cards_shown(replay)
+        paid = payoff(hand_of(hand), hand_of(dealers_hand).result, agent.level.rule("natural"))
+        assert paid == replay.trace.moves[-1].reward
+        dealers.append(dealers_hand[0].value)
     assert np.mean(np.equal(dealers, 10)) == pytest.approx(4 / 13, abs=0.04)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import mcterm
-from mcterm.live.autosave import Autosaver
 from mcterm.live.session import Session
 from mcterm.support.files import unsaved_folder
-from tests.helpers import agent_on
+from mcterm.worlds import mazes
+from tests.helpers import agent_on, bare
 
 FRAME = 1 / 25
 
@@ -21,7 +21,7 @@ def start():
 
     def start(*agents, **limits):
         sessions.append(session := Session(list(agents), **limits))
-        wait_for(lambda: session.tick(0) is not None and session.trainer.ready)
+        wait_for(lambda: session.tick(0) is not None and session.ready)
         return session
 
     yield start
@@ -39,7 +39,7 @@ def wait_for(condition):
 def watch(session, seconds):
     for _ in range(round(seconds / FRAME)):
         session.tick(FRAME)
-        wait_for(lambda: not session.trainer.busy)
+        wait_for(lambda: not session.busy)
 
 
 def test_left_alone_the_cliff_starts_slowly_and_ends_walking_to_the_goal(start):
@@ -116,11 +116,27 @@ def test_exact_answers_follow_the_settings_and_are_never_stale(start):
 
 def test_only_unsaved_learning_is_kept(start):
     session = start(agent_on("tiny"))
-    autosaver = Autosaver(session.trainer)
+    autosaver = session.autosaver
     session.finish_episode()
     assert autosaver.save(0).result().path.parent == Path("saves")
     assert autosaver.keep() == []
     session.finish_episode()
-    (command,), (kept,) = autosaver.keep(), unsaved_folder().iterdir()
-    assert command == f"mcterm play {kept}"
+    assert autosaver.keep() == list(unsaved_folder().iterdir()) != []
     assert autosaver.keep() == []
+
+
+def test_a_snapshot_never_changes_however_large_the_level(start):
+    session = start(agent_on(bare(mazes.blank(200, 200))))
+    session.step(3000)
+    held = [session.latest[0]]
+    for beats in (-5, 2):
+        session.step(beats)
+        session.refresh()
+        held.append(session.snapshots[0])
+    contents = [snapshot.estimates.tobytes() for snapshot in held]
+    session.set_turbo(True)
+    wait_for(lambda: session.tick(FRAME) and session.snapshots[0].episodes > 100)
+    assert [snapshot.estimates.tobytes() for snapshot in held] == contents
+    assert len(set(contents)) > 1
+    with pytest.raises(ValueError, match="read-only"):
+        held[0].estimates["q"] = 0

@@ -14,7 +14,8 @@ from mcterm.render.board import ZOOMS, Overlay, draw_board
 from mcterm.render.cell import Mark, Zoom
 from mcterm.render.curve import Series, draw_curve
 from mcterm.render.palette import DARK, GOLD, VALUES, Scale, plain, width_of
-from mcterm.render.views import VIEWS, Picture
+from mcterm.render.picture import Picture
+from mcterm.render.views import VIEWS
 from mcterm.support.arrays import to_masks
 from mcterm.support.text import fitted
 from tests.helpers import agent_on, level_of, run
@@ -29,8 +30,8 @@ def test_every_view_fills_its_box_exactly_at_every_zoom(name):
     overlay = Overlay(
         {cell: Mark("«", GOLD, covers[cell % 4], "G−12.5"[: cell % 7]) for cell in range(48)}, selected=6
     )
-    for view in VIEWS:
-        picture = Picture(found.snapshot.level, view, found.snapshot, found.optimal, found.greedy)
+    for view in VIEWS.values():
+        picture = Picture.of(found, view)
         for zoom in ZOOMS:
             lines, _ = draw_board(picture, zoom, DARK, overlay)
             width, height = zoom.size(*picture.level.board.terrain.tiles.shape)
@@ -82,8 +83,7 @@ def test_a_large_number_never_shrinks_to_zero():
 def test_the_error_view_is_the_values_less_the_target():
     found = evaluate_run(agent_on("cliff", epsilon=0.3).train(3000))
     values, target, error = (
-        Picture(found.snapshot.level, view, found.snapshot, found.target).cells(np.arange(37)).value
-        for view in ("values", "target", "error")
+        Picture.of(found, VIEWS[view]).cells(np.arange(37))[0].value for view in ("values", "target", "error")
     )
     assert error == pytest.approx(values - target)
 

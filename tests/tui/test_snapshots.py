@@ -7,17 +7,28 @@ from tests.helpers import agent_on
 from tests.tui.driving import Driver, paused
 
 
-@pytest.mark.parametrize(("name", "keys"), [("cliff", "N"), ("blackjack", "N"), ("tiny", "nnnn")])
-def test_screens(name, keys, snap_compare):
+def is_evaluated(session):
+    """Whether the exact values are those of the very policy on the screen."""
+    (worker,), (shown,) = session.evaluation_workers, session.snapshots
+    return worker._found.snapshot is shown and worker._found.target
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "optimum"),
+    [("cliff", "N", -13), ("blackjack", "N", -0.043113), ("tiny", "nnnn", -3)],
+    ids=["cliff", "blackjack", "tiny"],
+)
+def test_screens(name, keys, optimum, snap_compare):
     app = McTermApp(paused(agent := agent_on(name).train(2000)))
 
     async def prepare(pilot):
         screen = Driver(app, pilot)
-        await screen.until(lambda: screen.stage.session.trainer.ready)
-        await screen.press("x", *keys)  # with the solver off, nothing depends on timing
+        session = screen.top.session
+        await screen.until(lambda: session.ready)
+        await screen.press(*keys)
         assert agent.episodes == 2001
-        worker = screen.stage.session.evaluation_workers[0]
-        worker.evaluation, worker.finding = type(screen.stage.evaluation(0)), lambda _: None
-        screen.stage.redraw()
+        await screen.until(lambda: is_evaluated(session))
+        screen.top.redraw()
+        assert screen.top.evaluation(0).optimal.value == pytest.approx(optimum, abs=1e-6)
 
     assert snap_compare(app, terminal_size=(80, 24), run_before=prepare)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mcterm
-from mcterm.render.views import MEANINGS
+from mcterm.render.views import VIEWS
 from mcterm.support.files import unsaved_folder
 from mcterm.support.text import fitted, tally
 from mcterm.tui.screens.watch import WatchScreen
@@ -17,28 +17,30 @@ from tests.tui.driving import driving, watching
 async def test_every_cell_shows_its_value_and_visits_at_80_by_24(name):
     agent = agent_on(name).train(20_000)
     async with watching(agent) as screen:
-        for q, visits in zip(agent.q, agent.visits.sum(axis=1), strict=True):
-            assert not visits or (fitted(q.max(), 5) in screen.text and tally(visits) in screen.text)
+        for state, q, visits in zip(agent.level.states, agent.q, agent.visits.sum(axis=1), strict=True):
+            shown = screen.cell(*state)
+            assert not visits or (fitted(q.max(), 5) in shown and tally(visits) in " ".join(shown))
 
 
 async def test_all_four_q_values_where_there_is_room():
     agent = agent_on("tiny").train(500)
     async with watching(agent, (160, 48)) as screen:
-        board = "".join(segment.text for line in screen.stage.board.lines for segment in line)
-        assert all(fitted(q, 5) in board for q in agent.q.ravel())
+        for state, (up, right, down, left) in zip(agent.level.states, agent.q, strict=True):
+            numbers = [word for word in screen.cell(*state) if word.startswith("−")]
+            assert numbers == [fitted(q, 5) for q in (up, left, right, down)]
 
 
 async def test_stepping_shows_the_move_then_the_update():
     agent = agent_on(level_of("SG"), policy=[[0, 1, 0, 0]], alpha=0.5)
     async with watching(agent) as screen:
         await screen.press("n")
-        await screen.until("t 0 (0,0) → right · policy · arrives · R −1")
-        assert screen.stage.session.snapshots[0].estimates["q"][0, 1] == 0
+        await screen.shows("notes", "t 0 (0,0) → right · policy · arrives · R −1")
+        assert screen.top.session.snapshots[0].estimates["q"][0, 1] == 0
         await screen.press("n")
-        await screen.until("Q ← 0 + 0.5 × (−1 + 0) = −0.5")
-        assert "▸    Q ← Q + α(G − Q)" in screen.text
+        await screen.shows("notes", "Q ← 0 + 0.5 × (−1 + 0) = −0.5")
+        assert "▸    Q ← Q + α(G − Q)" in screen.text_of("algorithm")
         await screen.press("left_square_bracket")
-        assert screen.stage.session.snapshots[0].estimates["q"][0, 1] == 0
+        assert screen.top.session.snapshots[0].estimates["q"][0, 1] == 0
         await screen.press("N", "N", "N")
         assert agent.episodes == 3
 
@@ -54,9 +56,9 @@ async def test_settings_change_by_key_and_by_typing():
         )
         await screen.press("colon")
         await screen.answer("gamma=2")
-        await screen.until("expected a number from 0 to 1")
+        await screen.shows("dialog", "expected a number from 0 to 1")
         await screen.answer("gamma=0.7 alpha 1/n")
-        await screen.until("γ 0.7  α 1/n")
+        await screen.shows("dials", "γ 0.7  α 1/n")
         assert [mark.episode for mark in agent.marks] == [1] * 4
 
 
@@ -73,7 +75,7 @@ async def test_alpha_steps_between_averages_and_constants_and_back():
 async def test_the_keypad_works_as_the_kitty_protocol_names_it():
     async with watching(agent := agent_on("cliff")) as screen:
         await screen.press("subtract")
-        assert screen.stage.session.pace.speed
+        assert screen.top.session.pace.speed
         await screen.press("colon", *"alpha", "equal", "2", "decimal", "5", "divide", "n", "enter")
         assert agent.alpha == "2.5/n"
 
@@ -81,13 +83,13 @@ async def test_the_keypad_works_as_the_kitty_protocol_names_it():
 async def test_paging_the_command_palette_before_it_is_laid_out():
     async with watching(agent_on("tiny")) as screen:
         await screen.press("ctrl+p")
-        await screen.until("Automatic pace")
+        await screen.shows("dialog", "Automatic pace")
         commands = screen.app.screen.query_one("CommandList")
         commands.styles.height = 0
         await screen.pilot.pause()
         commands.clear_options().add_option("not laid out").highlighted = 0
         await screen.press("pagedown", "pageup", "escape")
-        assert screen.app.screen is screen.stage
+        assert screen.app.screen is screen.top
 
 
 async def test_the_command_palette_runs_commands():
@@ -100,38 +102,38 @@ async def test_the_command_palette_runs_commands():
 
 async def test_views_and_exact_answers():
     async with watching(agent_on("cliff", epsilon=0.1).train(100)) as screen:
-        await screen.until("−20.7")
-        for view in list(MEANINGS)[1:]:
+        await screen.shows("counters", "best ε      −20.71")
+        for view in list(VIEWS)[1:]:
             await screen.press("v")
-            await screen.until(f"{view}: ")
+            await screen.shows("notes", f"{view}: ")
         await screen.press("V", "V")
-        await screen.until("best at ε 0.1")
+        await screen.shows("dials", "best at ε 0.1")
 
 
 async def test_cells_are_selected_by_key_and_by_mouse():
     async with watching(agent_on("cliff")) as screen:
         await screen.press("up", "right")
-        await screen.until("(2,1)")
-        await screen.pilot.click(screen.stage.board, offset=(4 + 6 * 5, 3 * 3))
-        await screen.until("A cliff: no agent stands here.")
+        await screen.shows("inspector", "(2,1)")
+        await screen.pilot.click(screen.top.panels["board"], offset=(4 + 6 * 5, 3 * 3))
+        await screen.shows("inspector", "A cliff: no agent stands here.")
     async with watching(agent_on("blackjack")) as screen:
-        await screen.pilot.click(screen.stage.soft, offset=(4 + 2, 9))
-        await screen.until("soft 13 v 2")
+        await screen.pilot.click(screen.top.panels["soft"], offset=(4 + 2, 9))
+        await screen.shows("inspector", "soft 13 v 2")
 
 
 async def test_a_large_map_scrolls_with_the_selection():
     async with watching(agent_on(bare(mazes.blank(200, 200)))) as screen:
-        assert 199 in screen.stage.board.rows
+        assert 199 in screen.top.panels["board"].rows
         await screen.press(*"zzzzz", *["up"] * 15)
-        assert 184 in screen.stage.board.rows
-        assert 199 not in screen.stage.board.rows
+        assert 184 in screen.top.panels["board"].rows
+        assert 199 not in screen.top.panels["board"].rows
 
 
 async def test_s_names_a_new_file_each_time():
     async with watching(agent := agent_on("tiny").train(9)) as screen:
         await screen.press("s", "s")
         await screen.until(lambda: len(list(Path().glob("saves/*.npz"))) == 2)
-        await screen.until("Saved saves/tiny-9-")
+        await screen.shows("notes", "Saved saves/tiny-9-")
         await screen.press("q")
     assert all(np.array_equal(mcterm.load_agent(path).q, agent.q) for path in Path("saves").iterdir())
     assert screen.app.parting_words == []
@@ -142,13 +144,13 @@ async def test_a_failed_save_leaves_the_run_to_be_saved_elsewhere():
     Path("taken.npz").write_text("mine")
     async with watching(agent_on("tiny").train(9)) as screen:
         await screen.press("s")
-        await screen.until("Cannot write saves")
+        await screen.shows("notes", "Cannot write saves")
         await screen.press("S")
         await screen.answer("taken.npz")
-        await screen.until("exists")
+        await screen.shows("dialog", "exists")
         assert Path("taken.npz").read_text() == "mine"
         await screen.answer("elsewhere")
-        await screen.until("Saved elsewhere.npz")
+        await screen.shows("notes", "Saved elsewhere.npz")
     assert mcterm.load_agent("elsewhere.npz").episodes == 9
 
 
@@ -161,7 +163,7 @@ async def test_restarting_keeps_the_last_run():
 
 async def test_the_coach_offers_its_fix_on_one_key():
     async with watching(agent_on("cliff", max_steps=5).train(100)) as screen:
-        await screen.until("cut off at 5 steps.  f cap 500")
+        await screen.shows("notes", "cut off at 5 steps.  f cap 500")
         await screen.press("f")
         assert screen.agent.settings.max_steps == 500
 
@@ -170,29 +172,29 @@ async def test_two_settings_side_by_side():
     async with watching(agent := agent_on("cliff").train(7)) as screen:
         await screen.press("d")
         await screen.answer("method=sarsa")
-        await screen.until("B Sarsa")
-        await screen.until("method=sarsa")
+        await screen.shows("head1", "B Sarsa")
+        await screen.shows("score1", "method=sarsa")
         await screen.press("tab", "g", "escape")
-        assert (screen.agent, agent.episodes, agent.settings.gamma) == (agent, 7, 1)
+        assert (screen.agent.episodes, agent.episodes, agent.settings.gamma) == (7, 7, 1)
 
 
 async def test_a_duel_shows_every_difference_and_pairs_a_prediction_with_a_prediction():
     async with watching(agent_on("cliff")) as screen:
         await screen.press("d")
         await screen.answer("method=off-policy")
-        await screen.until("initial_q=-13000")
-        assert "max_steps=2000" in screen.text
+        await screen.shows("score1", "initial_q=-13000")
+        assert "max_steps=2000" in screen.text_of("score1")
     async with watching(agent_on("corners", policy="random")) as screen:
         await screen.press("d", "enter")
-        await screen.until("B Sarsa")
-        assert [snapshot.settings.policy for snapshot in screen.stage.session.snapshots] == ["random"] * 2
+        await screen.shows("head1", "B Sarsa")
+        assert [snapshot.settings.policy for snapshot in screen.top.session.snapshots] == ["random"] * 2
 
 
 async def test_a_run_that_stops_short_is_told_so():
     async with driving(lambda: WatchScreen(agent_on("lake-8x8").train(50), episodes=300)) as screen:
         await screen.press("t")
-        await screen.until("Stopped at episode 350")
-        await screen.until("▲ ")
+        await screen.shows("notes", "Stopped at episode 350")
+        await screen.shows("notes", "▲ ")
 
 
 @pytest.mark.parametrize("name", ["cliff", "blackjack"])

@@ -46,7 +46,7 @@ def test_our_env_pays_what_the_solver_says():
 
 def test_frozen_lake_is_our_lake():
     ours, theirs = mcterm.load_level("lake"), mcterm.load_level("gym:FrozenLake-v1")
-    assert mcterm.solve(theirs).v[ours.numbers] == pytest.approx(mcterm.solve(ours).v, abs=1e-9)
+    assert mcterm.solve(theirs).v[ours.gym_numbers] == pytest.approx(mcterm.solve(ours).v, abs=1e-9)
     assert theirs.actions == ["left", "down", "right", "up"]
     assert mcterm.Agent(theirs).settings.max_steps == 100
 

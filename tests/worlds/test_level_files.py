@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import mcterm
 from mcterm.worlds.bundled import BUNDLED, bundled_path
 from mcterm.worlds.header import level_text
-from mcterm.worlds.loading import level_from_text
+from mcterm.worlds.level_file import level_from_text
 
 CLEAN = 'name = "Café"\nstep = -2\n\n[agent]\ngamma = 0.9\n---\nS.#\n..G\n'
 DIGITS = "0=floor,1=wall,2=start,3=goal"

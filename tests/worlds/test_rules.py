@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcterm
-from mcterm.worlds import dealing
-from mcterm.worlds.blackjack import TRUE_STATES, state_of
 from mcterm.worlds.bundled import BUNDLED, bundled_path
-from mcterm.worlds.cards import BUST, NATURAL, Card, Hand, hand_of, payoff, play_dealer
+from mcterm.worlds.kinds.blackjack import dealing
+from mcterm.worlds.kinds.blackjack.cards import BUST, NATURAL, Card, Hand, hand_of, payoff, play_dealer
+from mcterm.worlds.kinds.blackjack.states import TRUE_STATES, state_of
 from tests.helpers import level_of, outcomes
 
 TRACK = 'kind = "racetrack"\nslip = 0'
@@ -95,8 +95,8 @@ def test_dealt_cards_match_the_state_and_follow_the_deck():
     assert [highest[value] / 3000 for value in (10, 9, 8)] == pytest.approx(
         [8 / 11, 2 / 11, 1 / 11], abs=0.03
     )
-    spec = mcterm.load_level("blackjack").spec
-    assert hand_of(dealing.dealer_hand(spec, Card(6, 0), BUST, random)).bust
+    rules = mcterm.load_level("blackjack").house_rules
+    assert hand_of(dealing.dealer_hand(rules, Card(6, 0), BUST, random)).bust
 
 
 def test_the_whole_path_of_a_move_decides():

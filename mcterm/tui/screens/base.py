@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 from rich.cells import chop_cells
 from textual.app import ComposeResult
@@ -20,9 +20,6 @@ from mcterm.tui.layout import SMALLEST, Places
 from mcterm.tui.widgets.key_bar import KeyBar
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.title_bar import TitleBar
-
-if TYPE_CHECKING:
-    from mcterm.tui.app import McTermApp
 
 T = TypeVar("T")
 
@@ -41,10 +38,25 @@ HELP_AND_QUIT = [key("question_mark", "help", "?", "Help", "help"), key("q", "ap
 ZOOM_KEYS = [key("z", "zoom(1)", "z", "Zoom in"), key("Z", "zoom(-1)", "Z", "Zoom out")]
 
 
+class Navigator(Protocol):
+    """The app, as its screens know it."""
+
+    parting_words: list[str]  # printed once the terminal is restored
+
+    @property
+    def palette(self) -> Palette: ...
+
+    def open(self, screen: "BaseScreen") -> None: ...
+
+    def go(self, screen: "BaseScreen") -> None: ...
+
+    async def action_back(self) -> None: ...
+
+
 class BaseScreen(Screen[None]):
     ABOUT: ClassVar[str] = ""  # the top of its help
     AUTO_FOCUS = ""
-    home: "McTermApp"  # unlike `app`, it can still be reached once the app has stopped
+    navigator: Navigator  # unlike `app`, it can still be reached once the app has stopped
 
     def __init__(self, **panels: Panel) -> None:
         super().__init__()
@@ -54,7 +66,7 @@ class BaseScreen(Screen[None]):
 
     @property
     def palette(self) -> Palette:
-        return self.home.palette
+        return self.navigator.palette
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
@@ -75,6 +87,9 @@ class BaseScreen(Screen[None]):
         self.redraw()
 
     def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def on_panel_changed(self) -> None:
         self.redraw()
 
     def on_unmount(self) -> None:

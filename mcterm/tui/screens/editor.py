@@ -11,7 +11,7 @@ from mcterm.game.editing import Draft
 from mcterm.live.session import Session
 from mcterm.render.board import Overlay
 from mcterm.render.palette import GOLD, chip
-from mcterm.render.views import Picture
+from mcterm.render.picture import Picture
 from mcterm.support.text import number, slug
 from mcterm.tui import layout
 from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
@@ -41,7 +41,7 @@ The agent keeps the Q values of every cell that it can still stand in."""
     ]
 
     def __init__(self, draft: Draft, session: Session, cell: int) -> None:
-        self.board, self.brushes = BoardView(self._dab, drags=True), Panel()
+        self.board, self.brushes = BoardView(self._paint_at, drags=True), Panel()
         super().__init__(board=self.board, dials=self.brushes)
         self.draft, self.session = draft, session
         self.cell, self.brush = cell, "wall"
@@ -51,22 +51,21 @@ The agent keeps the Q values of every cell that it can still stand in."""
         return places | {"board": body}
 
     def draw(self) -> None:
-        level, palette, snapshot = self.draft.level, self.palette, self.session.trainer.snapshots[0]
+        level, palette, snapshot = self.draft.level, self.palette, self.session.latest[0]
         spec, tile = level.spec, self.draft.tile(self.cell)
         self.title_bar.show(level.name, "editor", f"{len(spec.rows)}×{len(spec.rows[0])}", "✎ editing", GOLD)
         line = [palette(" paint ", "faint")]
-        for role in filter(self.draft.roles.__contains__, _BRUSHES):
-            chosen = [Segment(f"▸{_BRUSHES[role]} {role} ", chip(GOLD))]
-            line += (
-                chosen
-                if role == self.brush
-                else [palette(f" {_BRUSHES[role]}", "gold", True), palette(f" {role} ")]
-            )
+        for role, letter in _BRUSHES.items():
+            if role == self.brush:
+                line.append(Segment(f"▸{letter} {role} ", chip(GOLD)))
+            elif role in level.roles:
+                line += [palette(f" {letter}", "gold", True), palette(f" {role} ")]
         self.brushes.put([line])
         picture = Picture(level, snapshot=snapshot if snapshot.episodes else None)
         self.board.show(picture, Overlay(selected=self.cell), self.cell)
         place = "({},{})".format(*divmod(self.cell, len(spec.rows[0])))
-        facts = f" {place} {tile.role}, pays {number(spec.reward_for(tile))} · slip {spec.slip_chance:.3g}"
+        reward, slip = number(self.draft.reward(self.cell)), level.rule("slip")
+        facts = f" {place} {tile.role}, pays {reward} · slip {slip:.3g}"
         self.notes.put([[palette(facts)], *self.message()][-self.notes.box.height :])
 
     def _edit(self, change: Callable[[], None]) -> None:
@@ -77,13 +76,13 @@ The agent keeps the Q values of every cell that it can still stand in."""
         self.clear_messages()
         self.redraw()
 
-    def _dab(self, cell: int) -> None:
+    def _paint_at(self, cell: int) -> None:
         self.cell = cell
         with self.reporting():
             self.action_paint("")
 
     def action_paint(self, role: str) -> None:
-        self.brush = role if role in self.draft.roles else self.brush
+        self.brush = role if role in self.draft.level.roles else self.brush
         self._edit(lambda: self.draft.paint(self.cell, role or self.brush))
 
     def action_select(self, way: str) -> None:
@@ -101,12 +100,12 @@ The agent keeps the Q values of every cell that it can still stand in."""
 
     def action_reward(self) -> None:
         tile = self.draft.tile(self.cell)
-        now = f"{self.draft.level.spec.reward_for(tile):g}"
+        now = f"{self.draft.reward(self.cell):g}"
         question = f"What does entering this {tile.role} pay?"
         self.ask(question, now, lambda text: self._edit(lambda: self.draft.set_reward(self.cell, text)))
 
     def action_slip(self) -> None:
-        now = f"{self.draft.level.spec.slip_chance:.4g}"
+        now = f"{self.draft.level.rule('slip'):.4g}"
         self.ask(
             "The chance of a slip, from 0 to 1:",
             now,
@@ -124,4 +123,4 @@ The agent keeps the Q values of every cell that it can still stand in."""
 
     async def action_done(self) -> None:
         self.session.pause(False)
-        await self.home.action_back()
+        await self.navigator.action_back()

@@ -6,27 +6,23 @@ from pathlib import Path
 
 from mcterm.analysis.coach import Finding
 from mcterm.analysis.evaluation import Evaluation
-from mcterm.analysis.route import greedy_route
 from mcterm.learning.autosave import Saved
 from mcterm.learning.resolution import new_seed
 from mcterm.learning.settings import shown
-from mcterm.live.autosave import Autosaver
 from mcterm.live.replay import Replay
 from mcterm.live.session import Session
 from mcterm.live.setting_input import nudged, typed_settings
-from mcterm.render.board import Overlay
-from mcterm.render.cell import Mark
-from mcterm.render.palette import GOLD, PINK, RED, SKY, Line, width_of
-from mcterm.render.trail import add_replay
-from mcterm.render.views import MEANINGS, VIEWS, Picture
+from mcterm.render.palette import GOLD, PINK, SKY, Line, width_of
+from mcterm.render.picture import Picture
+from mcterm.render.views import VIEWS
 from mcterm.support.errors import McTermError
-from mcterm.support.text import slug, wrapped
+from mcterm.support.text import shell_word, slug, wrapped
 from mcterm.tui.screens.base import BaseScreen, key
 from mcterm.tui.widgets.curve_panel import CURVES
 from mcterm.tui.widgets.panel import Panel, clipped
+from mcterm.tui.worlds.base import Scene
 
 FRAMES_PER_SECOND = 25
-_LONGEST_ROUTE = 400
 
 PACE_KEYS = [
     key("space", "pause", "space", "Pause or go on", "pause"),
@@ -60,9 +56,9 @@ LEARNING_KEYS = [
 class LiveScreen(BaseScreen):
     def __init__(self, session: Session, **panels: Panel) -> None:
         super().__init__(**panels)
-        self.session, self.autosaver = session, Autosaver(session.trainer)
+        self.session = session
         self.side = 0  # the agent that keys apply to
-        self.view, self.curve = VIEWS[0], 0
+        self.view, self.curve = VIEWS["values"], 0
         self.stepping = False
         self._ticked = time.monotonic()
         self._looks: list[int] = []
@@ -93,8 +89,9 @@ class LiveScreen(BaseScreen):
 
     def keep(self) -> None:
         self.session.halt()
-        for command in self.autosaver.keep():
-            self.home.parting_words.append(f"Unsaved learning is kept. Resume with: {command}")
+        for path in self.session.autosaver.keep():
+            words = f"Unsaved learning is kept. Resume with: mcterm play {shell_word(path)}"
+            self.navigator.parting_words.append(words)
 
     def close(self) -> None:
         self.session.close()
@@ -115,25 +112,13 @@ class LiveScreen(BaseScreen):
     def replay(self, side: int) -> Replay | None:
         return self.session.replays[side] if self.session.replays else None
 
-    def picture(self, evaluation: Evaluation) -> Picture:
-        exact = evaluation.target if self.view in ("target", "error") else evaluation.optimal
-        return Picture(evaluation.snapshot.level, self.view, evaluation.snapshot, exact, evaluation.greedy)
+    def finding(self, side: int) -> Finding | None:
+        return self.session.evaluation_workers[side].finding(self.session.snapshots[side])
 
-    def overlay(self, picture: Picture, side: int) -> tuple[Overlay, int]:
-        """The greedy route and the episode, and the cell to keep in sight."""
-        level, overlay = picture.level, Overlay()
-        assert level.board and picture.snapshot
-        policy = picture.snapshot.policy
-        if picture.exact and self.view in ("optimal", "target"):
-            policy = picture.exact.masks
-        overlay.add_route(level, greedy_route(level.model, policy, _LONGEST_ROUTE))
-        finding = self.session.evaluation_workers[side].finding(picture.snapshot)
-        if picture.graded and finding and finding.kind == "loop":
-            looping = level.board.cell_of[picture.graded.loop[:_LONGEST_ROUTE]]
-            overlay.marks |= dict.fromkeys(looping.tolist(), Mark("↻", RED, "band"))
-        if replay := self.replay(side):
-            return overlay, add_replay(overlay, replay)
-        return overlay, int(level.board.cell_of[level.model.starts[0]])
+    def scene(self, side: int, evaluation: Evaluation) -> Scene:
+        finding = self.finding(side)
+        shows_loops = finding is not None and finding.is_about_a_loop
+        return Scene(Picture.of(evaluation, self.view), self.replay(side), shows_loops)
 
     def complaint_lines(self, finding: Finding, room: int) -> list[Line]:
         """The coach's message in at most `room` lines, and its fix if there is one."""
@@ -151,10 +136,16 @@ class LiveScreen(BaseScreen):
         session, replay = self.session, self.replay(self.side)
         progress = f"episode {session.snapshots[self.side].episodes:,}"
         if replay:
-            progress = f"episode {replay.episode.number:,} · step {replay.moved:,}"
-        status = ("‖ paused", GOLD) if session.paused else ("» turbo", PINK) if session.turbo else ()
-        status = status or ("▶ " + session.pace.label if session.trainer.ready else "warming up", SKY)
-        self.title_bar.show(session.snapshots[0].level.name, detail, progress, *status)
+            progress = f"episode {replay.trace.number:,} · step {replay.moved:,}"
+        self.title_bar.show(session.snapshots[0].level.name, detail, progress, *self._status())
+
+    def _status(self) -> tuple[str, str]:
+        """Words and a colour."""
+        if self.session.paused:
+            return "‖ paused", GOLD
+        if self.session.turbo:
+            return "» turbo", PINK
+        return f"▶ {self.session.pace.label}" if self.session.ready else "warming up", SKY
 
     def action_pause(self) -> None:
         self.session.pause(not self.session.paused)
@@ -179,8 +170,10 @@ class LiveScreen(BaseScreen):
 
     def action_speed(self, way: int) -> None:
         self.session.set_turbo(False)
-        if way:
-            (self.session.pace.faster if way > 0 else self.session.pace.slower)()
+        if way > 0:
+            self.session.pace.faster()
+        elif way < 0:
+            self.session.pace.slower()
         else:
             self.session.pace.speed = None
         self.redraw()
@@ -195,7 +188,7 @@ class LiveScreen(BaseScreen):
     def _change(self, changes: dict[str, float | str]) -> None:
         before = self.session.snapshots[self.side].settings
         self.session.change(self.side, **changes)
-        after = self.session.trainer.snapshots[self.side].settings
+        after = self.session.latest[self.side].settings
         named = changes.keys() | (after.unlike(before).keys() - {"episodes"})
         told = ", ".join(f"{name} {shown(value)}" for name, value in after.in_use().items() if name in named)
         remarks = [f"From the next episode: {told}.", *after.notes]
@@ -208,10 +201,11 @@ class LiveScreen(BaseScreen):
         self.say(" ".join(remarks), "accent", 3 * len(remarks))
 
     def action_view(self, way: int) -> None:
-        self.view = VIEWS[(VIEWS.index(self.view) + way) % len(VIEWS)]
-        if self.view in VIEWS[3:]:
+        views = list(VIEWS.values())
+        self.view = views[(views.index(self.view) + way) % len(views)]
+        if self.view.needs_solver:
             self._solve(True)
-        self.say(f"{self.view}: {MEANINGS[self.view]}", "accent", 3)
+        self.say(f"{self.view.name}: {self.view.meaning}", "accent", 3)
 
     def action_curve(self) -> None:
         self.curve = (self.curve + 1) % len(CURVES)
@@ -219,7 +213,8 @@ class LiveScreen(BaseScreen):
         self.redraw()
 
     def action_solver(self) -> None:
-        self._solve(solving := not self.session.evaluation_workers[0].solving)
+        solving = not self.session.evaluation_workers[0].solving
+        self._solve(solving)
         self.say(
             "Exact values are being worked out." if solving else "The exact solver is stopped.", "accent", 3
         )
@@ -238,7 +233,7 @@ class LiveScreen(BaseScreen):
         self.ask("Save the run as:", f"saves/{name}.npz", confirm_overwrite(".npz", self._save))
 
     def _save(self, path: Path | None) -> None:
-        saving = self.autosaver.save(self.side, path)
+        saving = self.session.autosaver.save(self.side, path)
 
         def outcome() -> Saved:
             try:
@@ -257,6 +252,6 @@ class LiveScreen(BaseScreen):
         seed = new_seed() if reseed else None
         for side in range(len(self.session.snapshots)):
             self.session.replace(side, lambda agent: agent.fresh(seed))
-        self.autosaver.forget()
-        seed_now = self.session.trainer.snapshots[0].settings.seed
+        self.session.autosaver.count_as_saved()
+        seed_now = self.session.latest[0].settings.seed
         self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

@@ -10,21 +10,21 @@ from mcterm.analysis.solution import Solution
 from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game.opponents import DIFFICULTIES, Opponent, train_opponents
 from mcterm.learning.agent import Agent
-from mcterm.learning.snapshot import Snapshot
 from mcterm.render.palette import GOLD, Line, chip
 from mcterm.support.text import number
 from mcterm.tui import layout
 from mcterm.tui.screens.base import HELP_AND_QUIT, BaseScreen, key
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.widgets.panel import Panel
-from mcterm.tui.widgets.preview import Preview, tallest
+from mcterm.tui.widgets.preview import Preview
+from mcterm.tui.worlds import world_view_type
 
 
 def match_screen(
     agent: Agent, is_save: bool, difficulty: str | None = None, rounds: int | None = None
 ) -> BaseScreen:
     if is_save:
-        return VersusScreen(Snapshot.of(agent), rounds=rounds)
+        return VersusScreen(agent.snapshot(), rounds=rounds)
     return OpponentScreen(agent, difficulty, rounds)
 
 
@@ -42,7 +42,9 @@ class OpponentScreen(BaseScreen):
         self.preview, self.menu = Preview(), Panel()
         super().__init__(preview=self.preview, menu=self.menu)
         self.opponents: dict[str, Opponent] = {}
-        self._agent, self._rounds = agent, rounds
+        self._level, self._budget, self._rounds = agent.level, max(agent.settings.episodes, 1), rounds
+        self._agent = agent  # for the training thread alone
+        self._episodes_done = 0
         self._choice, self._decided = DIFFICULTIES.index(difficulty or "medium"), difficulty is not None
         self._solver, self._left = SolverProcess(agent.level.model), False
         self._optimal: Solution | None = None
@@ -56,13 +58,14 @@ class OpponentScreen(BaseScreen):
         self._solver.close()
 
     def _train(self) -> dict[str, Opponent]:
-        def stop_if_left(_: Agent) -> None:
+        def report(agent: Agent) -> None:
+            self._episodes_done = agent.episodes
             if self._left:
                 raise Cancelled
 
         try:
             evaluator = Evaluator(self._solver)
-            opponents = train_opponents(self._agent, evaluator, stop_if_left)
+            opponents = train_opponents(self._agent, evaluator, report)
             self._optimal = evaluator.scores(opponents["hard"].snapshot).optimal
         except Cancelled:
             return {}
@@ -76,18 +79,18 @@ class OpponentScreen(BaseScreen):
 
     def place_panels(self, width: int, height: int) -> layout.Places:
         places, body = layout.frame(width, height, dials=False)
-        high = max(min(body.height - 8, tallest(self._agent.level)), 1)
+        high = max(min(body.height - 8, world_view_type(self._level).preview_height(self._level)), 1)
         return places | layout.down(body.shrink((1, 1, 0, 1)), ("preview", high), ("menu", 6), gap=1)
 
     def draw(self) -> None:
-        level = self._agent.level
+        level = self._level
         self.title_bar.show(level.name, "choose an opponent")
         self.preview.show_level(level)
         self.menu.put(self._choices() if self.opponents else self._progress())
         self.notes.put(self.message() or [[self.palette(" " + level.spec.about, "faint")]])
 
     def _progress(self) -> list[Line]:
-        done, budget = self._agent.episodes, max(self._agent.settings.episodes, 1)
+        done, budget = self._episodes_done, self._budget
         width = self.menu.box.width
         filled = min(done * width // budget, width)
         bar = [self.palette("━" * filled, "accent"), self.palette("─" * (width - filled), "rule")]
@@ -96,13 +99,13 @@ class OpponentScreen(BaseScreen):
     def _choices(self) -> list[Line]:
         lines = [self.menu.heading("opponent")]
         for index, (name, opponent) in enumerate(self.opponents.items()):
-            value = number(opponent.value) + " (it can get stuck)" * opponent.loops
+            value = number(opponent.value) + (" (it can get stuck)" if opponent.loops else "")
             text = f" {name:<7} after {opponent.snapshot.episodes:>9,} episodes   exact value {value} "
             lines.append(
                 [Segment("▸" + text, chip(GOLD)) if index == self._choice else self.palette(" " + text)]
             )
         if self._optimal:
-            seeing = ", for a player who can see" * self._agent.level.has_fog
+            seeing = ", for a player who can see" if self._level.has_fog else ""
             lines.append([self.palette(f"  The optimum is {number(self._optimal.value)}{seeing}.", "faint")])
         return lines
 
@@ -113,4 +116,4 @@ class OpponentScreen(BaseScreen):
     def action_start(self) -> None:
         if self.opponents:
             name = DIFFICULTIES[self._choice]
-            self.home.go(VersusScreen(self.opponents[name].snapshot, name, self._rounds, self._optimal))
+            self.navigator.go(VersusScreen(self.opponents[name].snapshot, name, self._rounds, self._optimal))

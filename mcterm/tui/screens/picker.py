@@ -80,7 +80,9 @@ folder where mcterm was started. ★ marks a level where you have won."""
         if best := self._best.get(found.fingerprint):
             lines += [[palette(line, "gold")] for line in wrapped(f"Your best: {best}", width)]
         command = f"mcterm play {printable(shell_word(entry.source))}"
-        return lines + [[palette(command, "faint")]] * (len(command) <= width)  # half of one is no use
+        if len(command) <= width:  # half of one is no use
+            lines.append([palette(command, "faint")])
+        return lines
 
     def _read_next(self) -> None:
         """One file at a time: the chosen one, and then the others in sight."""
@@ -110,11 +112,11 @@ folder where mcterm was started. ★ marks a level where you have won."""
         if purpose == "play":
             from mcterm.tui.screens.opponent import match_screen
 
-            self.home.go(match_screen(agent, is_save))
+            self.navigator.go(match_screen(agent, is_save))
             return
         if purpose == "edit":
             require_editable(agent.level)
-        self.home.go(WatchScreen(agent, editing=purpose == "edit"))
+        self.navigator.go(WatchScreen(agent, editing=purpose == "edit"))
 
     def action_new(self, maze: bool) -> None:
         def accept(size: str) -> object:

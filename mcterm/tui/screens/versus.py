@@ -9,22 +9,25 @@ from mcterm.analysis.solution import Solution
 from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game import scores
 from mcterm.game.match import Match
-from mcterm.game.rounds import Deal
 from mcterm.learning.snapshot import Snapshot
+from mcterm.render.board import KEYPAD
 from mcterm.render.palette import GOLD, GREEN, RED, SKY
-from mcterm.render.race import KEYPAD, commentary, race_overlay
-from mcterm.render.views import Picture
+from mcterm.render.race import verdict
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.text import plural
 from mcterm.tui import layout
 from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
-from mcterm.tui.widgets.board_view import BoardView
-from mcterm.tui.widgets.card_table import CardTable, Seat, payoff_text
 from mcterm.tui.widgets.inspector import Inspector
 from mcterm.tui.widgets.review_panel import ReviewPanel
 from mcterm.tui.widgets.scoreboard import Scoreboard
+from mcterm.tui.worlds import world_view
+from mcterm.worlds.board import COAST
 
 _OTHER_KEYS = {"7": "y,home", "9": "u,pageup", "1": "b,end", "3": "n,pagedown", "5": "full_stop"}
+_ONLY_IN_SOME_WORLDS = {"move", "cards", "give_up", "review", "zoom"}
+_DURING_A_ROUND = {"move", "keypad", "cards", "give_up", "hint"}
+_AFTER_A_ROUND = {"next", "review"}
+_RESULTS = {1: ("★ you win", GREEN), 0: ("a draw", GOLD), -1: ("the agent wins", RED)}
 
 
 class VersusScreen(BaseScreen):
@@ -54,10 +57,11 @@ racetrack they accelerate, and the board shows where each one lands."""
     def __init__(
         self, opponent: Snapshot, name: str = "", rounds: int | None = None, optimal: Solution | None = None
     ) -> None:
-        self.board, self.cards = BoardView(), CardTable()
+        self.world = world_view(opponent.level)
         self.scoreboard, self.review, self.inspector = Scoreboard(), ReviewPanel(), Inspector()
-        world = self.board if opponent.level.board else self.cards
-        super().__init__(board=world, score=self.scoreboard, review=self.review, inspector=self.inspector)
+        super().__init__(
+            board=self.world.match_panel, score=self.scoreboard, review=self.review, inspector=self.inspector
+        )
         self.match, self.optimal = Match(opponent, rounds), optimal
         self.level, self._rival = opponent.level, name or plural(opponent.episodes, "episode")
         self._solver = SolverProcess(self.level.model)
@@ -69,10 +73,9 @@ racetrack they accelerate, and the board shows where each one lands."""
 
     def _solve(self) -> Solution | None:
         try:
-            solution: Solution = self._solver("optimum", self.match.opponent.settings.gamma)
+            return self._solver.optimum(self.match.opponent.settings.gamma, epsilon=0.0)
         except Cancelled:
             return None
-        return solution
 
     def _solved(self, optimal: Solution | None) -> None:
         self.optimal = optimal
@@ -83,7 +86,7 @@ racetrack they accelerate, and the board shows where each one lands."""
         try:
             self._record()
         except McTermError as error:
-            self.home.parting_words.append(str(error))
+            self.navigator.parting_words.append(str(error))
 
     def close(self) -> None:
         self._solver.close()
@@ -94,48 +97,32 @@ racetrack they accelerate, and the board shows where each one lands."""
             scores.record(scores.score_of(self.match, self._rival, self.optimal))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        playing, on_board = not self.match.round.over, self.level.board is not None
-        return {
-            "move": playing and on_board,
-            "keypad": playing and len(self.level.actions) > 4,
-            "cards": playing and not on_board,
-            "give_up": playing and on_board,
-            "hint": playing,
-            "next": not playing,
-            "review": not playing and on_board,
-            "zoom": on_board,
-        }.get(action, True)
+        if action in _ONLY_IN_SOME_WORLDS and action not in self.world.match_actions:
+            return False
+        if action == "keypad" and len(self.level.actions) <= 4:
+            return False
+        if action in _DURING_A_ROUND:
+            return not self.match.round.over
+        return self.match.round.over or action not in _AFTER_A_ROUND
 
     def place_panels(self, width: int, height: int) -> layout.Places:
         places, body = layout.frame(width, height, dials=False)
-        if self.level.board:
-            board, rest = layout.split_for_board(self.level, body, 7 if height < 30 else 12, 36)
-        else:
-            board, rest = layout.across(
-                body.shrink((0, 0, 0, 1)), ("board", 0), ("rest", max(width // 3, 35))
-            ).values()
+        places["board"], rest = self.world.split_for_match(self.level, body, height)
         second = "inspector" if self._hinting and not self.match.round.over else "review"
         if rest.width == width:
-            return (
-                places
-                | {"board": board}
-                | layout.across(rest.shrink((0, 1, 0, 1)), ("score", 31), (second, 0))
-            )
-        return places | {"board": board} | layout.down(rest, ("score", 7), (second, 0))
+            return places | layout.across(rest.shrink((0, 1, 0, 1)), ("score", 31), (second, 0))
+        return places | layout.down(rest, ("score", 7), (second, 0))
 
     def draw(self) -> None:
         match, current = self.match, self.match.round
-        unit = "hand" if match.at_cards else "round"
-        status = ("your move", SKY) if not current.over else (f"{unit} over", GOLD)
+        status = (f"{match.round_name} over", GOLD) if current.over else ("your move", SKY)
         if match.over:
-            status = {1: ("★ you win", GREEN), 0: ("a draw", GOLD), -1: ("the agent wins", RED)}[match.result]
-        progress = f"{unit} {len(match.rounds)} of {match.length}"
+            status = _RESULTS[match.result]
+        progress = f"{match.round_name} {len(match.rounds)} of {match.length}"
         self.title_bar.show(self.level.name, f"against {self._rival}", progress, *status)
-        if isinstance(current, Deal):
-            self._draw_cards(current)
-        else:
-            picture = Picture(self.level, snapshot=match.opponent if self.inspector.box else None)
-            self.board.show(picture, *race_overlay(current))
+        commentary = self.world.draw_match(current, hint=match.opponent if self.inspector.box else None)
+        if current.over:
+            commentary = verdict(match, self.palette)
         self.scoreboard.show(match, self.optimal)
         if self.inspector.box:
             self.inspector.show(
@@ -143,20 +130,11 @@ racetrack they accelerate, and the board shows where each one lands."""
             )
         else:
             self.review.show(current, self.optimal)
-        self.notes.put(self.message() or commentary(match, self.palette))
-
-    def _draw_cards(self, deal: Deal) -> None:
-        if not deal.over:
-            rival = Seat("agent plays after you", [], 2)
-            self.cards.show([Seat("dealer", deal.dealer[:1], 1)], [Seat("you", deal.you.cards)], [rival])
-            return
-        sides = {"you": deal.you, "agent": deal.rival}
-        seats = ([Seat(name, side.cards, 0, payoff_text(side.score))] for name, side in sides.items())
-        self.cards.show([Seat("dealer", deal.dealer)], *seats)
+        self.notes.put(self.message() or commentary)
 
     def _after_move(self) -> None:
         self.clear_messages()
-        self.board.follow()
+        self.world.follow()
         self.redraw()
         if self.match.over and self.optimal:  # otherwise it waits for the accuracy, or for leaving
             self.call_after_refresh(self.run_action, "record")
@@ -189,9 +167,10 @@ racetrack they accelerate, and the board shows where each one lands."""
 
     def action_next_or_coast(self) -> None:
         # On a track, one coast too many must not skip the review.
-        if self.level.kind == "racetrack" and not self.match.round.over:
-            self.action_move("coast")
-        elif self.level.kind != "racetrack" and self.match.round.over:
+        can_coast, over = COAST in self.level.actions, self.match.round.over
+        if can_coast and not over:
+            self.action_move(COAST)
+        elif over and not can_coast:
             self.action_next()
 
     def action_hint(self) -> None:
@@ -202,5 +181,5 @@ racetrack they accelerate, and the board shows where each one lands."""
         self.review.page(way)
 
     def action_zoom(self, steps: int) -> None:
-        self.board.zoom_by(steps)
+        self.world.zoom(steps)
         self.redraw()

@@ -1,37 +1,30 @@
-"""Watching one agent learn, on a board or at Blackjack."""
+"""Watching one learner."""
 
 from typing import ClassVar
 
-import numpy as np
 from textual.binding import BindingType
 
+from mcterm.analysis.coach import Finding
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.game.editing import Draft
-from mcterm.learning.agent import Agent
+from mcterm.learning.learner import Learner
 from mcterm.learning.rivals import duel_with
 from mcterm.learning.sources import opening_notes
 from mcterm.live.session import Session
 from mcterm.live.setting_input import typed_settings
-from mcterm.render.board import shown_states
-from mcterm.render.cell import Zoom
-from mcterm.render.chart import draw_charts, neighbour
 from mcterm.render.narration import narrate
 from mcterm.render.palette import Line
-from mcterm.render.trail import chart_marks
 from mcterm.tui import layout
 from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, arrow_keys, key
 from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
 from mcterm.tui.widgets.algorithm_panel import AlgorithmPanel
-from mcterm.tui.widgets.board_view import BoardView
-from mcterm.tui.widgets.card_table import CardTable, Seat, payoff_text
-from mcterm.tui.widgets.chart_view import ChartView
 from mcterm.tui.widgets.counters import Counters
 from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel
 from mcterm.tui.widgets.dials import Dials
 from mcterm.tui.widgets.episode_table import EpisodeTable
 from mcterm.tui.widgets.inspector import Inspector
 from mcterm.tui.widgets.panel import Panel, clipped
-from mcterm.worlds.blackjack import SEEN
+from mcterm.tui.worlds import world_view
 from mcterm.worlds.level import Level
 
 _STARTS_ANYWHERE = "Exploring starts: episodes begin anywhere, so that every action gets tried."
@@ -64,28 +57,29 @@ On a racetrack the car shows its speed: up, then across."""
 
     def __init__(
         self,
-        agent: Agent,
+        learner: Learner,
         episodes: int | None = None,
         until_stable: int | None = None,
         editing: bool = False,
     ) -> None:
-        self.board, self.cards = BoardView(self._select), CardTable()
-        self.hard, self.soft = ChartView(False, self._select), ChartView(True, self._select)
+        session = Session([learner], episodes, until_stable)
+        self.world = world_view(session.latest[0].level, self._show_selection)
         self.dials, self.inspector, self.counters = Dials(), Inspector(), Counters()
         self.curves = CurvePanel(), CurvePanel()
         self.algorithm, self.table = AlgorithmPanel(), EpisodeTable(self._seek)
-        panels: dict[str, Panel] = {"curve": self.curves[0], "second-curve": self.curves[1]}
-        world = ["board"] if agent.level.board else ["cards", "hard", "soft"]
-        panels |= {
-            name: getattr(self, name)
-            for name in (*world, "dials", "inspector", "counters", "algorithm", "table")
+        panels: dict[str, Panel] = {
+            "curve": self.curves[0],
+            "second-curve": self.curves[1],
+            **self.world.watch_panels(),
+            "dials": self.dials,
+            "inspector": self.inspector,
+            "counters": self.counters,
+            "algorithm": self.algorithm,
+            "table": self.table,
         }
-        super().__init__(Session([agent], episodes, until_stable), **panels)
-        self.selected: int | None = None  # a cell; at Blackjack, a row of Q
-        self._opening_notes = opening_notes(agent)
-        self._focus, self._speed_turns = 0, 0
-        self._pinned, self._editing = False, editing
-        self._chart_zoom, self._enlarged = Zoom(2, 1), False
+        super().__init__(session, **panels)
+        self._opening_notes = opening_notes(session.latest[0])
+        self._details_pinned, self._editing = False, editing
 
     @property
     def level(self) -> Level:
@@ -99,30 +93,25 @@ On a racetrack the car shows its speed: up, then across."""
             self.say(note, "accent", 6, queued=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        board = self.level.board
         if action == "next_speed":
-            return self.level.kind == "racetrack"
-        return self.level.board is not None or action != "edit"
+            return board is not None and board.has_speeds
+        return board is not None or action != "edit"
 
     def place_panels(self, width: int, height: int) -> layout.Places:
         places, body = layout.frame(width, height)
-        details = self._pinned or self.stepping
-        if self.level.board:
-            return places | layout.watching_board(self.level, body, details)
-        if self._enlarged:
-            rest, self._chart_zoom = layout.one_chart(body, bool(SEEN[self.selected or 0][2]))
-        else:
-            rest, self._chart_zoom = layout.watching_cards(body, details)
-        return places | rest
+        return places | self.world.place_watch(self.level, body, self._details_pinned or self.stepping)
 
     def draw(self) -> None:
         evaluation, replay = self.evaluation(0), self.replay(0)
         settings = evaluation.snapshot.settings
         self.show_title(settings.title)
-        row = self._draw_board(evaluation) if self.level.board else self._draw_cards(evaluation)
-        if row is None:
+        legend, observation = self.world.draw_watch(self.scene(0, evaluation))
+        self.dials.show(legend, evaluation.snapshot)
+        if observation is None:
             self._describe_tile()
         elif self.inspector.box:
-            self.inspector.show(evaluation, row)
+            self.inspector.show(evaluation, observation)
         if self.counters.box:
             self.counters.show(evaluation, self.session.evaluation_workers[0].solving)
         for offset, panel in enumerate(self.curves):
@@ -137,71 +126,41 @@ On a racetrack the car shows its speed: up, then across."""
             self.table.show(replay)
         self.notes.put(self._notes(evaluation))
 
-    def _draw_board(self, evaluation: Evaluation) -> int | None:
-        """Returns the row of Q to inspect."""
-        level, picture, replay = self.level, self.picture(evaluation), self.replay(0)
-        assert level.board
-        overlay, self._focus = self.overlay(picture, 0)
-        state = replay.state if replay else int(level.model.starts[0])
-        if self.selected is not None:
-            self._focus = overlay.selected = self.selected
-            state = int(shown_states(picture, np.array([self.selected]), overlay.states)[0])
-            if state >= 0 and self._speed_turns:
-                speeds = [
-                    s
-                    for s in level.board.states_at[self.selected].tolist()
-                    if s >= 0 and level.model.reachable[s]
-                ]
-                state = overlay.states[self.selected] = (speeds or [state])[
-                    self._speed_turns % max(len(speeds), 1)
-                ]
-        legend = picture.legend(self.board.show(picture, overlay, self._focus), self.palette)
-        self.dials.show([*legend, self.palette("  " + self.board.window_text, "faint")], evaluation.snapshot)
-        return int(level.model.observations[state]) if state >= 0 else None
-
     def _describe_tile(self) -> None:
-        assert self.level.board and self.selected is not None
-        terrain = self.level.board.terrain
-        place = "({},{})".format(*divmod(self.selected, terrain.width))
-        remark = f"A {terrain.tile(self.selected).role}: no agent stands here."
+        assert self.level.board
+        terrain, cell = self.level.board.terrain, self.world.focus
+        place = "({},{})".format(*divmod(cell, terrain.width))
+        remark = f"A {terrain.tile(cell).role}: no agent stands here."
         self.inspector.put([self.inspector.heading(place), [self.palette(remark, "faint")]])
 
-    def _draw_cards(self, evaluation: Evaluation) -> int:
-        picture, replay, zoom = self.picture(evaluation), self.replay(0), self._chart_zoom
-        hard, soft, scale = draw_charts(
-            picture, zoom, self.palette, chart_marks(replay) if replay else {}, self.selected
-        )
-        self.hard.show(hard, zoom)
-        self.soft.show(soft, zoom)
-        self.dials.show(picture.legend(scale, self.palette), evaluation.snapshot)
-        dealer, player = Seat("dealer", [], 2), Seat("agent", [], 2)
-        self._focus = SEEN.index((16, 10, 0))
-        if replay:
-            settled = replay.beat >= replay.turn and replay.episode.finished
-            dealer = Seat("dealer", replay.dealer_hand, int(len(replay.dealer_hand) == 1))
-            player = Seat("agent", replay.hand, 0, payoff_text(replay.episode.steps["reward"][-1]) * settled)
-            self._focus = int(self.level.model.observations[replay.state])
-        self.cards.show([dealer], [player])
-        return self._focus if self.selected is None else self.selected
-
     def _notes(self, evaluation: Evaluation) -> list[Line]:
-        room, replay, palette = self.notes.box.height, self.replay(0), self.palette
+        """The narration at the top, and below it any message and what the coach has to say."""
+        room, replay, finding, lower = self.notes.box.height, self.replay(0), self.finding(0), self.message()
         studying = self.session.paused or self.session.pace.speed
-        finding, advice = self.session.evaluation_workers[0].finding(evaluation.snapshot), self.message()
-        if finding and finding.is_complaint and len(advice) < room:
-            advice += self.complaint_lines(finding, room - len(advice))
-        elif not advice and not (room < 3 and replay and replay.updating is not None and studying):
-            anywhere = evaluation.snapshot.settings.algorithm.starts_anywhere
-            about = _STARTS_ANYWHERE if anywhere else self.level.spec.about
-            about = about if evaluation.snapshot.episodes < 3 else ""
-            remark = evaluation.statement or (f"✓ {finding.message}" if finding else about)
-            advice = [[palette(" " + clipped(remark, self.notes.box.width - 2), "faint")]] if remark else []
-        story = narrate(replay, palette, room - len(advice)) if replay and len(advice) < room else []
-        return story + [[] for _ in range(room - len(story) - len(advice))] + advice
+        update_needs_the_room = room < 3 and studying and replay and replay.update
+        if finding and finding.is_complaint and len(lower) < room:
+            lower += self.complaint_lines(finding, room - len(lower))
+        elif not lower and not update_needs_the_room and (remark := self._remark(evaluation, finding)):
+            lower = [[self.palette(" " + clipped(remark, self.notes.box.width - 2), "faint")]]
+        upper = narrate(replay, self.palette, room - len(lower)) if replay and len(lower) < room else []
+        return upper + [[] for _ in range(room - len(upper) - len(lower))] + lower
 
-    def _select(self, place: int) -> None:
-        self.selected, self._speed_turns = place, 0
-        self._pinned = self.stepping = False
+    def _remark(self, evaluation: Evaluation, news: Finding | None) -> str:
+        if evaluation.statement:
+            return evaluation.statement
+        if news:
+            return f"✓ {news.message}"
+        if evaluation.snapshot.episodes >= 3:
+            return ""
+        return (
+            _STARTS_ANYWHERE
+            if evaluation.snapshot.settings.algorithm.starts_anywhere
+            else self.level.spec.about
+        )
+
+    def _show_selection(self) -> None:
+        """The inspector takes the place of the details."""
+        self._details_pinned = self.stepping = False
         self.redraw()
 
     def _seek(self, t: int) -> None:
@@ -211,36 +170,34 @@ On a racetrack the car shows its speed: up, then across."""
         self.redraw()
 
     def action_select(self, way: str) -> None:
-        place = self._focus if self.selected is None else self.selected
-        self.board.follow()
-        self._select(
-            self.level.board.terrain.neighbour(place, way) if self.level.board else neighbour(place, way)
-        )
+        self.world.follow()
+        self.world.move_selection(self.level, way)
+        self._show_selection()
 
     def action_deselect(self) -> None:
-        self.selected = None
-        self.board.follow()
+        self.world.select(None)
+        self.world.follow()
         self.redraw()
 
     def action_next_speed(self) -> None:
-        self.selected, self._speed_turns = self._focus, self._speed_turns + 1
+        self.world.next_speed()
         self.redraw()
 
     def action_zoom(self, steps: int) -> None:
-        self.board.zoom_by(steps)
-        self._enlarged = steps > 0 and not self._enlarged
+        self.world.zoom(steps)
         self.redraw()
 
     def action_details(self) -> None:
-        self._pinned, self.stepping = not (self._pinned or self.stepping), False
+        self._details_pinned = not (self._details_pinned or self.stepping)
+        self.stepping = False
         self.redraw()
 
     def action_page(self, way: int) -> None:
-        self._pinned = True
+        self._details_pinned = True
         self.table.page(way * max(self.table.box.height - 2, 1))
 
     def action_fix(self) -> None:
-        finding = self.session.evaluation_workers[0].finding(self.session.snapshots[0])
+        finding = self.finding(0)
         if not (finding and finding.fix):
             self.say("The coach has nothing to fix.", "faint", 2)
             return
@@ -251,23 +208,20 @@ On a racetrack the car shows its speed: up, then across."""
         from mcterm.tui.screens.versus import VersusScreen
 
         self.session.halt()
-        opponent = self.session.trainer.snapshots[0].frozen()
-        self.home.open(VersusScreen(opponent, optimal=self.evaluation(0).optimal))
+        self.navigator.open(VersusScreen(self.session.latest[0], optimal=self.evaluation(0).optimal))
 
     def action_edit(self) -> None:
         from mcterm.tui.screens.editor import EditorScreen
 
-        self.session.halt()
-        draft = Draft(self.session.trainer.agents[0])
-        self.home.open(EditorScreen(draft, self.session, self._focus))
+        draft = Draft(self.session.copy_of_agent(0))
+        self.navigator.open(EditorScreen(draft, self.session, self.world.focus))
 
     def action_duel(self) -> None:
         from mcterm.tui.screens.duel import DuelScreen
 
         def accept(text: str) -> object:
-            with self.session.trainer.held() as agents:
-                pair = duel_with(agents[0], typed_settings(text))
-            return lambda: self.home.open(DuelScreen(pair))
+            pair = duel_with(self.session.copy_of_agent(0), typed_settings(text))
+            return lambda: self.navigator.open(DuelScreen(pair))
 
         settings = self.session.snapshots[0].settings
         other = "sarsa" if settings.policy else "q-learning"

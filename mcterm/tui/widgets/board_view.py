@@ -7,7 +7,7 @@ from textual import events
 from mcterm.render.board import ZOOMS, Overlay, draw_board
 from mcterm.render.cell import Zoom
 from mcterm.render.palette import Scale
-from mcterm.render.views import Picture
+from mcterm.render.picture import Picture
 from mcterm.tui.layout import board_zoom
 from mcterm.tui.widgets.panel import Panel
 from mcterm.worlds.level import Level

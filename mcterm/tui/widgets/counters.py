@@ -2,6 +2,7 @@
 
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.solution import Solution
+from mcterm.render.drawings import drawing_of
 from mcterm.support.text import fitted, number, short, tally
 from mcterm.tui.widgets.panel import Panel
 
@@ -35,9 +36,9 @@ class Counters(Panel):
 def _recent(evaluation: Evaluation, roomy: bool) -> list[Fact]:
     snapshot = evaluation.snapshot
     rates = snapshot.history.recent()
-    earned = ("return", fitted(rates.earned, 6), "text")
-    if snapshot.level.kind == "blackjack":
-        draws = max(1 - rates.wins - rates.losses, 0) * bool(rates.episodes)
+    earned = ("return", fitted(rates.episode_return, 6), "text")
+    if drawing_of(snapshot.level).counts_wins:
+        draws = max(1 - rates.wins - rates.losses, 0) if rates.episodes else 0
         shares = (("wins", rates.wins, "good"), ("draws", draws, "text"), ("losses", rates.losses, "bad"))
         return [*((name, f"{share:.1%}", style) for name, share, style in shares), earned]
     return [
@@ -54,9 +55,13 @@ def _exact(evaluation: Evaluation, roomy: bool) -> list[Fact]:
     level = snapshot.level
 
     def text(solution: Solution | None) -> str:
-        return "…" if solution is None else number(solution.value, 5) if roomy else short(solution.value, 6)
+        if solution is None:
+            return "…"
+        return number(solution.value, 5) if roomy else short(solution.value, 6)
 
-    best = ("optimum, seeing" if roomy else "seeing") if level.has_fog else "optimum"
+    best = "optimum"
+    if level.has_fog:
+        best = "optimum, seeing" if roomy else "seeing"
     if snapshot.settings.policy:
         estimate = snapshot.start_value()
         return [("policy", text(target), "gold"), ("estimate", fitted(estimate, 6), "text")]

@@ -12,7 +12,7 @@ from mcterm.support.text import number
 from mcterm.tui.widgets.panel import Panel
 
 CURVES = ("return", "greedy value", "error in Q", "episode length")
-_TOTALS = {"return": "earned", "episode length": "steps"}
+_TOTALS = {"return": "episode_return", "episode length": "steps"}
 
 
 class CurvePanel(Panel):
@@ -27,9 +27,9 @@ class CurvePanel(Panel):
             else:
                 x = np.array([point.episodes for point in points], np.int64)
                 y = np.array([point.value if curve == "greedy value" else point.error for point in points])
-            series.append(Series(x, y, colour, tag=tag * (len(runs) > 1)))
+            series.append(Series(x, y, colour, tag=tag if len(runs) > 1 else ""))
         first = runs[0][0]
-        references = [Reference(0.0, "", palette.rule_ink)] * (curve == "error in Q")
+        references = [Reference(0.0, "", palette.rule_ink)] if curve == "error in Q" else []
         if curve in CURVES[:2] and first.optimal and not first.snapshot.settings.policy:
             references.append(Reference(first.optimal.value, "good", palette.good_ink))
         if curve == "return" and len(runs) == 1 and first.target and first.target.epsilon:

@@ -8,7 +8,9 @@ from mcterm.tui.widgets.panel import Panel
 class Dials(Panel):
     def show(self, legend: Line, snapshot: Snapshot) -> None:
         settings, epsilon = snapshot.settings, snapshot.epsilon
-        drift = "" if epsilon == settings.epsilon.end else "↘" if epsilon > settings.epsilon.end else "↗"
+        drift = ""
+        if epsilon != settings.epsilon.end:
+            drift = "↘" if epsilon > settings.epsilon.end else "↗"
         values = {
             "ε": f"{epsilon:.{2 if drift else 4}g}{drift}",
             "γ": f"{settings.gamma:g}",

@@ -51,7 +51,11 @@ class EntryList(Panel):
         if not isinstance(row, Entry):
             return self.heading(row)
         found, room = summaries.get(row), self.box.width - 4
-        badge = " " if not found else "✖" if found.problem else "★" if found.fingerprint in won else " "
+        badge = " "
+        if found and found.problem:
+            badge = "✖"
+        elif found and found.fingerprint in won:
+            badge = "★"
         label = set_cell_size(clipped(printable(row.label), room), room)
         if row == self.chosen:
             return [Segment(f"▸ {label}{badge} ", chip(GOLD))]

@@ -5,18 +5,14 @@ from collections.abc import Callable
 from rich.segment import Segment
 from textual import events
 
+from mcterm.learning.trace import Choice
 from mcterm.live.replay import Replay
 from mcterm.render.palette import GOLD, Line, chip
-from mcterm.render.views import GLYPHS
 from mcterm.support.text import short
 from mcterm.tui.widgets.panel import Panel
 
-_NARROW_CHOICES = {
-    "choice": "how",
-    "exploring": "◆",
-    "any start": "◆",
-    "tie": "tie",
-}  # else •, as on the board
+_WIDE = 46
+_CHOICE_MARKS = {Choice.EXPLORING: "◆", Choice.ANY_START: "◆", Choice.TIE: "tie"}  # else •, as on the board
 
 
 class EpisodeTable(Panel):
@@ -40,49 +36,40 @@ class EpisodeTable(Panel):
             self._beat, first = (replay, replay.beat), replay.focus - room // 2
         first = max(min(first, replay.moved - room), 0)
         self._shown = range(first, min(first + room, replay.moved))
-        last = "T" if replay.interleaved else "G"
-        head = self._row(replay, "t", "state", "action", "choice", "R", last)
+        action, choice = ("action", "choice") if self._is_wide else ("A", "how")
+        head = self._row(
+            replay, "t", "state", action, choice, "R", replay.trace.settings.algorithm.target_name
+        )
         self.put([[self.palette(head, "accent", True)], *(self._step(replay, t) for t in self._shown)])
 
+    @property
+    def _is_wide(self) -> bool:
+        return self.box.width >= _WIDE
+
     def _step(self, replay: Replay, t: int) -> Line:
-        episode = replay.episode
-        level, step, update = episode.level, episode.steps[t], episode.updates[t]
-        reached = t < replay.updated if replay.interleaved else t >= len(episode) - replay.updated
-        result = short(update["target"] if replay.interleaved else episode.returns[t], 5) if reached else ""
-        pending = t == len(episode) - 1 and replay.beat < replay.turn  # the dealer has yet to finish
-        name = level.actions[step["action"]]
-        action = name if level.kind == "blackjack" else GLYPHS.get(name, name)
-        parts = (
-            level.state_name(step["observation"]),
-            action,
-            episode.choice(t),
-            "" if pending else short(step["reward"], 4),
-        )
-        text = self._row(replay, str(t), *parts, result)
+        trace, update = replay.trace, replay.update_of(t)
+        level, move, observation = trace.level, trace.moves[t], trace.observation(t)
+        state, choice = level.state_name(observation), str(move.choice)
+        if not self._is_wide:
+            state, choice = level.short_state_name(observation), _CHOICE_MARKS.get(move.choice, "•")
+        undecided = t == len(trace.moves) - 1 and replay.beat < replay.outcome_beat
+        reward = "" if undecided else short(move.reward, 4)
+        result = short(update.sample, 5) if update else ""
+        text = self._row(replay, str(t), state, level.short_action_label(move.action), choice, reward, result)
         if t == replay.focus:
             return [Segment("▸" + text[1:], chip(GOLD))]
-        return [
-            self.palette(
-                text,
-                "explore"
-                if episode.explored(t)
-                else "faint"
-                if reached and not update["applied"]
-                else "text",
-            )
-        ]
+        if move.explored:
+            return [self.palette(text, "explore")]
+        return [self.palette(text, "faint" if update and not update.change else "text")]
 
     def _row(
         self, replay: Replay, t: str, state: str, action: str, choice: str, reward: str, result: str
     ) -> str:
-        kind = replay.episode.level.kind
-        if self.box.width >= 46:
+        if self._is_wide:
             return f"{t:>5} {state:<13}{action:<7}{choice:<9}{reward:>5}{result:>6}"
-        action, choice = "A" if action == "action" else action, _NARROW_CHOICES.get(choice, "•")
-        if kind == "blackjack":
-            state = state.replace("hard", "").replace("soft", "s").replace(" ", "")
-            return f"{t:>3} {state:<7}{action:<6}{choice:^4}{reward:>4}{result[:5]:>5}"
-        return f"{t:>4} {state.split()[0]:<8}{action} {choice:^4}{reward:>5}{result[:5]:>6}"
+        if replay.trace.level.actions_are_arrows:
+            return f"{t:>4} {state:<8}{action} {choice:^4}{reward:>5}{result[:5]:>6}"
+        return f"{t:>3} {state:<7}{action:<6}{choice:^4}{reward:>4}{result[:5]:>5}"
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if 0 < event.y <= len(self._shown):

@@ -1,25 +1,24 @@
 """The one kind of widget that the screens are made of: a box of ready-styled lines."""
 
-from typing import TYPE_CHECKING, cast
-
 from rich.cells import cell_len, set_cell_size
 from textual.color import TRANSPARENT
 from textual.filter import NoColor
 from textual.geometry import Region
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from mcterm.render.palette import Line, Palette, width_of
-
-if TYPE_CHECKING:
-    from mcterm.tui.app import McTermApp
-
+from mcterm.tui.theme import palette_of
 
 _NO_COLOR = NoColor()
 
 
 class Panel(Widget):
     """Nothing in it is parsed as markup, and only the lines that change are drawn again."""
+
+    class Changed(Message):
+        """Something that only this panel knows of calls for the screen to be drawn again."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,7 +27,7 @@ class Panel(Widget):
 
     @property
     def palette(self) -> Palette:
-        return cast("McTermApp", self.app).palette
+        return palette_of(self.app)
 
     def place(self, box: Region) -> None:
         box = box if box.width > 0 and box.height > 0 else Region()
@@ -46,8 +45,7 @@ class Panel(Widget):
             self.refresh(*(Region(0, y, self.box.width, 1) for y in changed))
 
     def changed(self) -> None:
-        """Have the screen draw again, after something that only this panel knows of."""
-        cast("McTermApp", self.app).stage.redraw()
+        self.post_message(self.Changed())
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Straight to the compositor. A panel has no border or padding, and the usual way is half a frame."""

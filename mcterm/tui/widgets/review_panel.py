@@ -3,16 +3,10 @@
 from mcterm.analysis.solution import Solution
 from mcterm.game.review import review
 from mcterm.game.rounds import Round
+from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import Line
-from mcterm.render.views import GLYPHS
 from mcterm.support.text import number, wrapped
 from mcterm.tui.widgets.panel import Panel
-
-_RULES = {
-    "blackjack": "Get nearer to 21 than the dealer, but not past it. The agent then plays the same cards.",
-    "racetrack": "Each key changes your speed. Digits on the track show where each one lands; 5 coasts.",
-}
-_RACE_RULES = "Earn more than the agent on the way to a ★. It moves when you do, with the same luck."
 
 
 class ReviewPanel(Panel):
@@ -26,18 +20,18 @@ class ReviewPanel(Panel):
         palette = self.palette
         if not played.over:
             self._first = 0
-            rules = wrapped(_RULES.get(played.level.kind, _RACE_RULES), self.box.width)
+            rules = wrapped(drawing_of(played.level).how_to_play, self.box.width)
             self.put([self.heading("how to play"), *([palette(line, "faint")] for line in rules)])
             return
         lines = self._mistakes(played, optimal) if optimal else [[palette("No exact values yet.", "faint")]]
         hidden = max(len(lines) - self.box.height + 1, 0)
         self._first = min(max(self._first, 0), hidden)
-        more = [palette(f" ↓ {hidden - self._first} more", "faint")] * (self._first < hidden)
+        more = [palette(f" ↓ {hidden - self._first} more", "faint")] if self._first < hidden else []
         self.put([self.heading("review", more), *lines[self._first :]])
 
     def _mistakes(self, played: Round, optimal: Solution) -> list[Line]:
         palette, level, lines = self.palette, played.level, []
-        names = [name if level.kind == "blackjack" else GLYPHS.get(name, name) for name in level.actions]
+        names = [level.short_action_label(action) for action in range(len(level.actions))]
         for who, side, style in (("● You", played.you, "accent"), ("◆ The agent", played.rival, "explore")):
             found = review(side.moves, optimal)
             how = ", discounted" if optimal.gamma < 1 else " by mistakes"
@@ -45,7 +39,8 @@ class ReviewPanel(Panel):
             lines.append([palette(who, style, True), palette(verdict, "text" if found.mistakes else "good")])
             for mistake in found.mistakes:
                 place = level.state_name(int(level.model.observations[mistake.state]))
-                place = place if level.kind == "blackjack" else f"{mistake.move}. {place}"
+                if level.board:  # where a long walk may pass one cell many times
+                    place = f"{mistake.move}. {place}"
                 cost = number(-mistake.cost, 3) + (f" ×{mistake.times}" if mistake.times > 1 else "")
                 line = [palette(f" {place} ", "faint"), palette(f"{names[mistake.action]} {cost}", "bad")]
                 better = palette(f" better {names[mistake.better]}", "good")

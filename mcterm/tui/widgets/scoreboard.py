@@ -12,7 +12,7 @@ _RESULTS = {1: ("●", "accent"), 0: ("=", "faint"), -1: ("◆", "explore")}
 class Scoreboard(Panel):
     def show(self, match: Match, optimal: Solution | None) -> None:
         palette, sides = self.palette, (match.round.you, match.round.rival)
-        if match.at_cards:
+        if match.adds_up_scores:
             rows = {"winnings": [signed(points) for points in match.points]}
         else:
             rows = {
@@ -35,4 +35,4 @@ class Scoreboard(Panel):
         results = [_RESULTS[each.result] for each in match.played[-10:]]
         results += [("·", "faint")] * min(match.length - len(match.played), 10 - len(results))
         tokens = [palette(f" {glyph}", style) for glyph, style in results]
-        self.put([*lines, [palette(f"{'hands' if match.at_cards else 'rounds':<10}", "faint"), *tokens]])
+        self.put([*lines, [palette(f"{match.round_name + 's':<10}", "faint"), *tokens]])

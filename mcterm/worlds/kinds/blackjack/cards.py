@@ -10,6 +10,11 @@ BUST, NATURAL = 22, 23
 DEALER_RESULTS = (BUST, 17, 18, 19, 20, 21, NATURAL)
 
 
+class HouseRules(NamedTuple):
+    natural: str  # "wins", "plain" or "pays"
+    dealer_hits_soft_17: bool
+
+
 class Card(NamedTuple):
     rank: int  # 1 to 13
     suit: int
@@ -25,9 +30,9 @@ class Hand(NamedTuple):
     size: int = 0  # counted up to three, which is all that a natural depends on
 
     def plus(self, value: int) -> "Hand":
-        low = self.total - 10 * self.soft + value
-        soft = (self.soft or value == ACE) and low + 10 <= 21
-        return Hand(low + 10 * soft, soft, min(self.size + 1, 3))
+        lowest = (self.total - 10 if self.soft else self.total) + value  # with every ace as 1
+        soft = (self.soft or value == ACE) and lowest + 10 <= 21
+        return Hand(lowest + 10 if soft else lowest, soft, min(self.size + 1, 3))
 
     @property
     def bust(self) -> bool:
@@ -39,7 +44,9 @@ class Hand(NamedTuple):
 
     @property
     def result(self) -> int:
-        return BUST if self.bust else NATURAL if self.natural else self.total
+        if self.bust:
+            return BUST
+        return NATURAL if self.natural else self.total
 
 
 def hand_of(cards: Sequence[Card]) -> Hand:
