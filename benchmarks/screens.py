@@ -57,7 +57,7 @@ def rows():
     yield "first frame, kernel not compiled, against an empty Textual app", f"{ratio:.1f}×", "at most 2.5×"
     for name, view_keys in (("cliff", ""), ("blackjack", ""), ("lake-8x8", "vvvvv")):
         save = mcterm.Agent(mcterm.load_level(name), seed=0).train().save("run.npz")
-        label = f"`{name}`{', error view' * bool(view_keys)}"
+        label = f"`{name}`{', error view' if view_keys else ''}"
         with Terminal(*MCTERM, "play", str(save)) as terminal:
             terminal.until("auto")
             terminal.press(view_keys + "t")

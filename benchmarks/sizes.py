@@ -25,7 +25,8 @@ def field(side):
 
 def measure(side):
     Path("field.txt").write_text(field(side))
-    Path("q.csv").unlink(missing_ok=True)  # `export` will not replace the table of another level
+    for name in ("q.csv", "q.png"):
+        Path(name).unlink(missing_ok=True)  # `export` will not replace the export of another level
     level, once = mcterm.load_level("field.txt"), 1 if side > 200 else 3
     agent = mcterm.Agent(level, seed=0)
     agent.warm_up()

@@ -22,4 +22,6 @@ def command_seconds(*command, repeats=3):
 
 
 def duration(taken):
-    return f"{taken:.2f} s" if taken >= 0.2 else f"{taken * 1000:.{int(taken < 0.01)}f} ms"
+    if taken >= 0.2:
+        return f"{taken:.2f} s"
+    return f"{taken * 1000:.1f} ms" if taken < 0.01 else f"{taken * 1000:.0f} ms"

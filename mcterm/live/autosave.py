@@ -43,7 +43,7 @@ class Autosaver:
     def keep(self) -> list[Path]:
         """Put whatever is unsaved in the state folder. A learner that is not ours looks after itself."""
         wait(self._saving)
-        with self._trainer.held() as learners:
+        with self._trainer.reading() as learners:
             unsaved = [
                 side
                 for side, snapshot in enumerate(self._trainer.snapshots)
@@ -52,7 +52,7 @@ class Autosaver:
         return [self._write(side, _keep_somewhere) for side in unsaved]
 
     def _write(self, side: int, write: Callable[[Agent], T]) -> T:
-        with self._trainer.held() as learners:
+        with self._trainer.reading() as learners:
             result = write(require_agent(learners[side]))
             self._saved[side] = _progress(self._trainer.snapshots[side])
         return result

@@ -129,7 +129,7 @@ class Session:
 
     def copy_of_agent(self, side: int) -> Agent:
         self.halt()
-        with self._trainer.held() as learners:
+        with self._trainer.reading() as learners:
             agent = require_agent(learners[side])
             return Agent(agent.level, agent.state())
 

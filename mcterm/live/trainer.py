@@ -12,7 +12,7 @@ from mcterm.live.threads import in_background
 
 # Shorter, and waiting for the interpreter's lock slows turbo; longer, and keys feel late.
 CHUNK_SECONDS = 0.01
-_LEARNING_TIME_PER_COPYING_TIME = 5  # a large level's snapshot takes as long as a chunk
+_LEARNING_TIME_PER_COPYING_TIME = 3  # a large level's snapshot takes as long as a chunk
 
 
 class Trainer:
@@ -50,13 +50,19 @@ class Trainer:
     @contextmanager
     def held(self) -> Iterator[list[Learner]]:
         """The learners, between episodes, for the caller alone to change or replace."""
-        with self._locked():
-            if self.busy:
-                self._publish()  # so that the caller can see them as they are
+        with self.reading():
             try:
                 yield self._learners
             finally:
                 self._publish()
+
+    @contextmanager
+    def reading(self) -> Iterator[Sequence[Learner]]:
+        """Like `held`, for a caller who changes nothing. Meanwhile the snapshots are up to date."""
+        with self._locked():
+            if self.busy:
+                self._publish()
+            yield self._learners
 
     def run_to(self, goal: int, stable_for: int = 0) -> None:
         with self._locked():

@@ -132,9 +132,9 @@ def _faces(
         tags = ["≠" if better else tag for better, tag in zip(shown.better.tolist(), tags, strict=True)]
     has_compass = zoom.detail == Detail.ALL_Q and len(level.actions) == 4 and shown.better is None
 
-    faces = []
+    has_numbers, faces = zoom.detail >= Detail.VALUE, []
     for index, (shade, glyph, tag) in enumerate(zip(shades, glyphs, tags, strict=True)):
-        value, visits = _numbers(picture, shown, index, zoom) if zoom.detail >= Detail.VALUE else ("", "")
+        value, visits = _numbers(picture, shown, index, zoom) if has_numbers else ("", "")
         face = Face(grounds[shade], glyph, value, visits, tag=tag, faint=shade < 0)
         faces.append(_with_compass(face, level, shown, index, zoom) if has_compass and value else face)
     return faces

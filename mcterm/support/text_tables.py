@@ -30,7 +30,8 @@ def filled_lines(text: str, first_line: int = 1, meaningful: Collection[str] = (
     padding = " \t" + "".join(mark for mark in _PADDING if mark not in meaningful)
     for number, line in enumerate(text.replace("\xa0", " ").split("\n"), first_line):
         content = line.strip(padding).strip()
-        if content and ("`" in meaningful or not _WRAPPING.fullmatch(line)):
+        is_wrapping = content.startswith(("```", "sep=")) and _WRAPPING.fullmatch(line)
+        if content and (not is_wrapping or "`" in meaningful):
             yield Line(number, line)
 
 
