@@ -15,7 +15,7 @@ from mcterm.worlds.level_file import level_from_text
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 MCTERM = [sys.executable, "-m", "mcterm"]
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or terminals")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
 
 def level_of(rows, header=""):

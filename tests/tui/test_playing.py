@@ -8,7 +8,7 @@ import mcterm
 from mcterm.game.scores import best_scores
 from mcterm.tui.screens.opponent import match_screen
 from mcterm.tui.screens.picker import PickerScreen
-from tests.helpers import agent_on
+from tests.helpers import agent_on, posix_only
 from tests.tui.driving import driving, watching
 
 
@@ -84,6 +84,7 @@ async def test_painting_with_the_mouse_keeps_what_was_learned():
         assert np.array_equal(screen.agent.q, agent.q[1:])
 
 
+@posix_only  # Windows allows no escape character in a name
 async def test_broken_and_awkward_files_are_listed_with_the_rest():
     Path("levels").mkdir()
     Path("levels/a[b]\x1b[31m.txt").write_text("[/x] = 1\n---\nSG")
