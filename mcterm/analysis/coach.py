@@ -49,7 +49,7 @@ def findings(evaluation: Evaluation, ended: bool = False) -> list[Finding]:
     ended = ended or _episodes_since_change(snapshot) >= snapshot.settings.episodes
     checks: list[Check] = []
     if ended or _worth_judging_early(snapshot):
-        checks += [_no_reward, _cut_off]
+        checks += [_too_noisy, _no_reward, _cut_off]
         checks += [_unsettled, _held_down, _pit, _untried, _loop] if _is_short(evaluation) else [_pit]
     elif snapshot.episodes >= EPISODES_BEFORE_COUNTING and fixes.longer_cap(snapshot):
         checks += [_no_reward, _cut_off]
@@ -105,6 +105,13 @@ def _farming(evaluation: Evaluation) -> Finding | None:
     if not evaluation.endless_reward or evaluation.snapshot.settings.policy:
         return None
     return Finding("farming", "A reward can be collected for ever, so Q has no limit.", fixes.LOWER_GAMMA)
+
+
+def _too_noisy(evaluation: Evaluation) -> Finding | None:
+    settings = evaluation.snapshot.settings
+    if not (settings.off_policy and not settings.averages_by_weight and _is_short(evaluation)):
+        return None
+    return Finding("noisy", "Ordinary importance sampling is too noisy to steer by.", fixes.WEIGHTED_SAMPLING)
 
 
 def _no_reward(evaluation: Evaluation) -> Finding | None:
@@ -196,7 +203,8 @@ def _loop(evaluation: Evaluation) -> Finding | None:
     if not len(loop) or len(evaluation.aim.loop):
         return None
     place = snapshot.level.state_name(snapshot.level.model.observations[loop[0]])
-    fix = fixes.full_budget(snapshot) or fixes.wider_search(snapshot)
+    budget_is_spent = snapshot.episodes >= snapshot.settings.episodes
+    fix = (fixes.full_budget(snapshot) if budget_is_spent else None) or fixes.wider_search(snapshot)
     return Finding("loop", f"The greedy policy loops for ever at {place}.", fix)
 
 
@@ -216,7 +224,8 @@ def _short(evaluation: Evaluation) -> Finding | None:
         return Finding(
             "short", f"{gap} Off-policy control has to discard most steps.", fixes.exploring_starts(snapshot)
         )
-    return Finding("short", gap, fixes.full_budget(snapshot) or fixes.usual_alpha(snapshot))
+    fix = fixes.full_budget(snapshot) or fixes.usual_alpha(snapshot) or fixes.exploring_starts(snapshot)
+    return Finding("short", gap, fix)
 
 
 def _estimate_off(evaluation: Evaluation) -> Finding | None:

@@ -49,6 +49,7 @@ class Fix:
 
 LOWER_GAMMA = Fix("γ 0.9", {"gamma": 0.9})
 FALLING_ALPHA = Fix(f"α {ALPHA}", {"alpha": ALPHA})
+WEIGHTED_SAMPLING = Fix("weighted sampling", {"sampling": "weighted"})
 MONTE_CARLO = Fix("on-policy Monte Carlo", {"method": "on-policy"})
 
 
@@ -64,12 +65,12 @@ def longer_cap(snapshot: Snapshot) -> Fix | None:
 
 
 def full_budget(snapshot: Snapshot) -> Fix | None:
-    """For a run whose budget was set well below the usual one, and is spent."""
+    """For a run that has had far fewer episodes than usual."""
     settings = snapshot.settings
     if settings.off_policy and not settings.policy and snapshot.level.model.is_random:
         return None  # more of its episodes are as likely to lead it astray
     usual = default_settings(snapshot.level)["episodes"]
-    if settings.episodes <= snapshot.episodes < usual / 2:
+    if snapshot.episodes < usual / 2:
         return _episodes(usual)
     return None
 

@@ -49,13 +49,13 @@ class Agent:
         if state is None:
             resolved = resolve(level, with_policy_named(settings))
             state = untrained_state(level, resolved, policy_of(level, resolved, settings))
-        elif not isinstance(state, AgentState):
+        elif settings or not isinstance(state, AgentState):
             raise InputError("Give settings by name, such as Agent(level, epsilon=0.1).")
         self.level = level
         self.settings = state.settings
         self.marks = list(state.marks)
         self.seconds = state.seconds
-        self.known_saves = state.known_saves
+        self.known_saves = state.known_saves  # checksums of the saves that hold earlier stages of this run
         self._learner = learner_state(level, state)
         self._q_lender = Lender()
         self._worlds: dict[bool, kernel_data.World] = {}  # by whether episodes start anywhere

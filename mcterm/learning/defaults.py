@@ -6,6 +6,8 @@ It reads the level and nothing else, so that choosing one setting never moves an
 
 from typing import Any
 
+import numpy as np
+
 from mcterm.support import limits
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event
@@ -19,10 +21,13 @@ _EPISODES_PER_STATE = 1000  # on a level so large that this comes to more
 _MOST_STEPS_IN_A_RUN = 1_000_000_000  # some seconds, even if every episode runs to the cap
 _SHORTEST_CAP = 200
 
-# Past any of these, a random walk from the start finds the goal too rarely to learn from.
-_MOST_STATES_FROM_START = 100
+# Past any of these, or the level's own `most_states_from_start`, a random walk from the start
+# finds the goal too rarely to learn from.
 _LONGEST_ROUTE_FROM_START = 20
 _LONGEST_ROUTE_AMONG_PITS = 6
+_LEAST_CHANCE_OF_ARRIVING = 1e-4
+
+_MOST_STATES_FOR_EXACT_CHANCE = 100  # it takes powers of a dense matrix
 
 
 def default_method(level: Level, predicting: bool) -> str:
@@ -48,14 +53,18 @@ def default_settings(level: Level) -> dict[str, Any]:
 
 
 def _goal_is_hard_to_find(level: Level) -> bool:
-    if not level.suits_exploring_starts:
+    if level.most_states_from_start is None:
         return False
     model = level.model
-    if model.reachable.sum() > _MOST_STATES_FROM_START or model.route_length > _LONGEST_ROUTE_FROM_START:
+    states, route = int(model.reachable.sum()), int(model.steps_to_best_goal[model.starts].max())
+    if states > level.most_states_from_start or route > _LONGEST_ROUTE_FROM_START:
         return True
     # Where walking costs and pits abound, the agent learns to prefer a quick death.
-    has_pits = bool((model.event == Event.PIT).any())
-    return has_pits and model.wandering_costs and model.route_length > _LONGEST_ROUTE_AMONG_PITS
+    if (model.event == Event.PIT).any() and model.wandering_costs and route > _LONGEST_ROUTE_AMONG_PITS:
+        return True
+    if states > _MOST_STATES_FOR_EXACT_CHANCE:
+        return False
+    return model.chance_of_best_goal(_SHORTEST_CAP) < _LEAST_CHANCE_OF_ARRIVING
 
 
 def _step_size(level: Level) -> float | str:
@@ -76,7 +85,7 @@ def _cap_and_budget(level: Level) -> tuple[int, int]:
     """
     model = level.model
     wanted = max(_EPISODES, _EPISODES_PER_STATE * int(model.reachable.sum()))
-    farthest = int(model.steps_to_goal[model.reachable].max())
+    farthest = int(np.maximum(model.steps_to_goal, model.steps_to_best_goal)[model.reachable].max())
     with_detours = int(farthest * (6 if model.is_random else 1.5))
     cap = min(max(_MOST_STEPS_IN_A_RUN // wanted, with_detours, _SHORTEST_CAP), limits.MAX_STEPS)
     affordable = _MOST_STEPS_IN_A_RUN // cap

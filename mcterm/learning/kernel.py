@@ -100,7 +100,7 @@ def on_ending(learner: LearnerState, settings: KernelSettings, length: int, term
         on_policy_update(learner, settings, length)
     elif is_off_policy(settings):
         off_policy_update(learner, settings, length)
-    elif terminated:
+    elif terminated and (settings.update == SARSA or settings.update == Q_LEARNING):
         one_step_update(learner, settings, length - 1, 0.0)
 
 
@@ -181,7 +181,7 @@ def count_weighted_visit(learner: LearnerState, settings: KernelSettings, t: Ind
     """C ← C + W. Returns the step size W/C.
 
     The plain average forgets nothing. Otherwise C first fades, by such a share that if every weight
-    were 1 the steps would be those of `count_visit`.
+    were 1 the steps would be C/n, or would fall from 1 to the constant α.
     """
     estimate = learner.estimates[learner.steps[t]["pair"]]
     estimate["visits"] += 1

@@ -70,6 +70,10 @@ class Method:
     def pseudocode(self, options: Options) -> Pseudocode:
         raise NotImplementedError
 
+    def usual_rival(self, predicting: bool) -> str:
+        """The name of a method that makes a telling duel with it."""
+        return Sarsa.name if predicting else QLearning.name
+
     def averages_by_weight(self, options: Options) -> bool:
         """Whether a return counts for its importance-sampling weight, and not for 1."""
         return False
@@ -190,14 +194,18 @@ class Sarsa(Method):
     bootstraps = True
     unused_settings = ("sampling", "visits")
     target_name = "T"
+    _play_line = "take A; see R, S′; choose A′"
     _next_value = "Q(S′,A′)"
 
     def kernel_update(self, options: Options) -> int:
         return kernel_data.SARSA
 
+    def usual_rival(self, predicting: bool) -> str:
+        return OnPolicy.name
+
     def pseudocode(self, options: Options) -> Pseudocode:
         body = [
-            (Job.PLAY, "take A, ε-greedy; see R, S′"),
+            (Job.PLAY, self._play_line),
             (Job.RETURN, f"T ← R + γ {self._next_value}"),
             (Job.UPDATE, _update_line(options, "T")),
             *_improvement(options),
@@ -212,6 +220,7 @@ class QLearning(Sarsa):
     title = "Q-learning"
     aims_past_exploring = True
     can_predict = False
+    _play_line = "take A, ε-greedy; see R, S′"
     _next_value = "max Q(S′,·)"
 
     def kernel_update(self, options: Options) -> int:

@@ -1,6 +1,5 @@
 """Policies and episodes that come from outside the learner, checked before they reach it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from numbers import Real
@@ -46,11 +45,13 @@ def policy_of(level: Level, settings: Settings, choices: Mapping[str, Any]) -> B
 def fixed_policy(level: Level, policy: Any) -> Bools:
     """The greedy actions, [observation, action], of a name, a save, an agent, a solution or a Q array."""
     try:
-        if isinstance(policy, str) and re.fullmatch(r"random|stick-\d\d?", policy.lower()):
-            return level.named_policy(policy.lower())
+        if isinstance(policy, str) and (named := level.named_policy(policy.lower())) is not None:
+            return named
         if isinstance(policy, str | Path):
             if not as_path(policy).exists():
-                raise InputError(f"expected random, stick-20 or a save, and there is no file {policy}.")
+                raise InputError(
+                    f"expected random, a save, or at Blackjack stick-20. There is no file {policy}."
+                )
             theirs, state = read_save(policy)
             return _borrowed(level, theirs, state.greedy)
         if hasattr(policy, "greedy") and hasattr(policy, "level"):  # an agent

@@ -81,8 +81,8 @@ class Settings:
     def restarts_averages_after(self, old: "Settings") -> bool:
         """Whether the returns counted under `old` must not count towards the N of C/n from here on."""
         begins_to_fall = self.alpha_scale is not None and old.alpha_scale is None
-        reweighted = self.averages_by_weight != old.averages_by_weight
-        return self.gamma != old.gamma or begins_to_fall or reweighted
+        targets_differ = (self.gamma, self.method, self.sampling) != (old.gamma, old.method, old.sampling)
+        return targets_differ or begins_to_fall
 
     @property
     def algorithm(self) -> Method:

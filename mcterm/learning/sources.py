@@ -64,8 +64,11 @@ def open_runs(
     episodes = parse("episodes", given["episodes"]) if "episodes" in given else None
     if not is_save(source):
         return new_rivals(load_level(source, **overrides), given, variations), episodes
-    for name in overrides:
-        raise SettingError(name, "a save holds its own level, which cannot be changed from the command line.")
+    if overrides:
+        raise SettingError(
+            next(iter(overrides)),
+            "a save holds its own level, which cannot be changed from the command line.",
+        )
     given.pop("episodes", None)  # on a save it means how many more, and is no new budget
     agents = [load_agent(source) for _ in variations]
     first = agents[0]

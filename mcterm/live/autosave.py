@@ -52,9 +52,15 @@ class Autosaver:
         return [self._write(side, _keep_somewhere) for side in unsaved]
 
     def _write(self, side: int, write: Callable[[Agent], T]) -> T:
+        """Writes a copy, so that learning and keys need not wait for the disk."""
         with self._trainer.reading() as learners:
-            result = write(require_agent(learners[side]))
-            self._saved[side] = _progress(self._trainer.snapshots[side])
+            agent = require_agent(learners[side])
+            state, progress = agent.state(), _progress(self._trainer.snapshots[side])
+        copy = Agent(agent.level, state)
+        result = write(copy)
+        with self._trainer.reading():
+            agent.known_saves |= copy.known_saves
+            self._saved[side] = progress
         return result
 
 

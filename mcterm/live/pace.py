@@ -15,14 +15,14 @@ _LARGEST_MULTIPLIER = 16
 class Pace:
     """The automatic pace shows some episodes, and learns from ever more between them, unseen."""
 
-    def __init__(self, snapshot: Snapshot, goal: int) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self.speed: int | None = None  # None: automatic
         self._multiplier = 1
         self._watched = 0.0
         route = snapshot.level.model.route_length
         self._steps_per_second = snapshot.level.steps_per_second or min(max(route / 1.8, 2.5), 8.0)
         self._unhurried_steps = min(max(route, 6), 30)  # a longer episode speeds up
-        self.aim(snapshot.episodes, goal)
+        self.aim(snapshot.episodes, snapshot.settings.episodes)
 
     @property
     def label(self) -> str:

@@ -20,8 +20,8 @@ class Replay:
     At beat n, the first n have happened.
     """
 
-    def __init__(self, before: Snapshot, trace: Trace, after: Snapshot) -> None:
-        self.trace, self._before, self._after = trace, before, after
+    def __init__(self, before: Snapshot, trace: Trace) -> None:
+        self.trace, self._before = trace, before
         events = trace.events
         self.last_move = max(index for index, event in enumerate(events, 1) if isinstance(event, Move))
         closing = trace.level.closing_beats(trace.outcomes, trace.scene_seed)
@@ -87,33 +87,33 @@ class Replay:
         return Job.IMPROVE if self.update.changed_best_action else Job.UPDATE
 
     def update_of(self, t: int) -> Update | None:
-        """Move t's update, if it has been made by now."""
-        beat = self._update_beats.get(t)
-        event = self._events[beat - 1] if beat and beat <= self.beat else None
-        return event if isinstance(event, Update) else None
+        """The latest of move t's updates that has been made by now."""
+        made = [update for beat, update in self._updates_by_move.get(t, ()) if beat <= self.beat]
+        return made[-1] if made else None
 
     def beat_of(self, t: int) -> int:
-        """The beat that shows move t's update, or the move itself if it has none."""
-        return self._update_beats.get(t) or self._moves_by.index(t + 1)
+        """The beat that shows move t's first update, or the move itself if it has none."""
+        updates = self._updates_by_move.get(t)
+        return updates[0][0] if updates else self._moves_by.index(t + 1)
 
     def shown(self, latest: Snapshot) -> Snapshot:
         """The learner as of this beat, with any settings changed since."""
-        counts = self._after if self.done else self._before
-        return replace(
-            self._tables_now(),
-            settings=latest.settings,
-            history=replace(counts.history, marks=latest.history.marks),
-            stable_since=counts.stable_since,
-        )
+        if self.done:
+            return latest
+        history = replace(self._before.history, marks=latest.history.marks)
+        return replace(self._tables_now(), settings=latest.settings, history=history)
 
     @cached_property
-    def _update_beats(self) -> dict[int, int]:
-        return {event.t: beat for beat, event in enumerate(self._events, 1) if isinstance(event, Update)}
+    def _updates_by_move(self) -> dict[int, list[tuple[int, Update]]]:
+        """Each with its beat."""
+        updates: dict[int, list[tuple[int, Update]]] = {}
+        for beat, event in enumerate(self._events, 1):
+            if isinstance(event, Update):
+                updates.setdefault(event.t, []).append((beat, event))
+        return updates
 
     def _tables_now(self) -> Snapshot:
         """A large level's tables are slow to copy, so that is done only when an update has changed them."""
-        if self.done:
-            return self._after
         if self._tables[0] != self.updated:
             indexes, observations, actions, estimates, policies = self._changes
             made = slice(int(np.searchsorted(indexes, self.updated)))

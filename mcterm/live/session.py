@@ -1,5 +1,6 @@
 """A run being watched: one learner, or two side by side. The screen reads it, and passes keys on to it."""
 
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,13 +32,10 @@ class Session:
         self.paused = self.turbo = False
         self.news = ""  # why it paused itself
         self.level_path: Path | None = None  # where the editor last saved its level
-        first, budget = self.latest[0].episodes, self.latest[0].settings.episodes
-        self._until_stable = until_stable or 0
-        self._stop_at = limits.EPISODES
-        if episodes is not None or until_stable:
-            self._stop_at = budget = first + (budget if episodes is None else episodes)
-        self.pace = Pace(self.snapshots[0], budget)
-        self._beats_due = 0.0  # or, while episodes are being skipped, steps
+        self.pace = Pace(self.latest[0])
+        self._limits = episodes, until_stable
+        self._set_limits()
+        self._beats_due = 0.0  # at a speed too high to show updates, a beat is a step
         self._rest_seconds = 0.0
         self._caught_up = False  # whether it has just learned what was due unseen
         self._once_ready: list[Callable[[], None]] = []
@@ -113,7 +111,8 @@ class Session:
             replay.seek(replay.beat + beats)
 
     def finish_episode(self) -> None:
-        self.step(3 * limits.MAX_STEPS)
+        """To the end of this episode, or if it is over, of the next."""
+        self.step(sys.maxsize)
 
     def change(self, side: int, **changes: Any) -> None:
         with self._trainer.held() as learners:
@@ -127,6 +126,16 @@ class Session:
         self.replays = []
         self._ramp_again()
 
+    def restart(self, seed: int | None) -> None:
+        """Begin again with the same settings and limits. Nothing of the last run is left to show."""
+        for side, worker in enumerate(self.evaluation_workers):
+            self.replace(side, lambda agent: agent.fresh(seed))
+            worker.close()
+            self.evaluation_workers[side] = EvaluationWorker(self.latest[side])
+            self.evaluation_workers[side].switch(worker.solving)
+        self.autosaver.count_as_saved()
+        self._set_limits()
+
     def copy_of_agent(self, side: int) -> Agent:
         self.halt()
         with self._trainer.reading() as learners:
@@ -137,6 +146,14 @@ class Session:
         self._trainer.close()
         for worker in self.evaluation_workers:
             worker.close()
+
+    def _set_limits(self) -> None:
+        (episodes, until_stable), now = self._limits, self.latest[0]
+        self._until_stable = until_stable or 0
+        self._stop_at, goal = limits.EPISODES, now.settings.episodes
+        if episodes is not None or until_stable:
+            self._stop_at = goal = now.episodes + (now.settings.episodes if episodes is None else episodes)
+        self.pace.aim(now.episodes, goal)
 
     def _ramp_again(self) -> None:
         episodes = self._trainer.episodes
@@ -193,9 +210,8 @@ class Session:
 
     def _record(self) -> None:
         with self._trainer.held() as learners:
-            before = self.latest
-            traces = [learner.record_episode() for learner in learners]
-        self.replays = [Replay(*parts) for parts in zip(before, traces, self.latest, strict=True)]
+            pairs = zip(self.latest, learners, strict=True)
+            self.replays = [Replay(before, learner.record_episode()) for before, learner in pairs]
         self._caught_up = False
 
     def _stops_here(self) -> bool:

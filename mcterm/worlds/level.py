@@ -46,7 +46,7 @@ class Level:
     # Learning
     default_gamma: ClassVar[float] = 1.0
     own_defaults: ClassVar[Mapping[str, Any]] = {}  # settings in place of the usual recipe's
-    suits_exploring_starts: ClassVar[bool] = False  # whether it may get them unasked
+    most_states_from_start: ClassVar[int | None] = None  # beyond which it gets exploring starts; None: never
 
     # Showing it
     drawing: str | None = None  # a key of render.drawings.DRAWINGS
@@ -71,7 +71,8 @@ class Level:
     @classmethod
     def with_body(cls, spec: LevelSpec, body: str, places: Mapping[str, tuple[int, ...]]) -> LevelSpec:
         """For a kind with no map: the spec with what stands below the ---, and with --start and --goal."""
-        for flag in places:
+        if places:
+            flag = next(iter(places))
             raise SettingError(flag, f"a {cls.kind} level has no {flag} to place.")
         return replace(spec, rows=tuple(line for line in body.split("\n") if line.strip()))
 
@@ -172,11 +173,9 @@ class Level:
         """Its arrow if it has one, or else its name."""
         return ARROWS.get(self.actions[action], self.actions[action])
 
-    def named_policy(self, name: str) -> Bools:
-        """The actions, [observation, action], that `random` or `stick-N` chooses among."""
-        if name != "random":
-            raise InputError(f"{name} is a Blackjack policy, and {self.name} is not Blackjack.")
-        return self.model.legal
+    def named_policy(self, name: str) -> Bools | None:
+        """The actions, [observation, action], that the policy of this name chooses among, if there is one."""
+        return self.model.legal if name == "random" else None
 
     # Gymnasium's numbering, which users' Q tables follow too
 

@@ -90,9 +90,46 @@ class Model:
     @cached_property
     def steps_to_goal(self) -> Ints:
         """The fewest steps, with the best of luck, from each state to a goal; 0 where there is no way."""
+        return self._steps_to(self._arrivals)
+
+    @cached_property
+    def steps_to_best_goal(self) -> Ints:
+        """The same, to a goal that pays as much as any that can be reached."""
+        best = self._best_arrivals
+        return self.steps_to_goal if np.array_equal(best, self._arrivals) else self._steps_to(best)
+
+    def chance_of_best_goal(self, steps: int) -> float:
+        """That random actions reach one within so many steps. It takes a dense matrix of reachable states."""
+        states = np.flatnonzero(self.reachable)
+        count, leads_to = len(states), self.next[states]
+        index = np.cumsum(self.reachable) - 1  # of each reachable state among `states`
+        begins = np.bincount(index[self.starts], self.start_chance, count + 1)
+        legal = self.legal[self.observations[states]]
+        chance = np.where(self.possible[states], self.chance[states] / legal.sum(axis=1)[:, None, None], 0.0)
+
+        moves = np.zeros((count + 1, count + 1))  # the last node is the goal, which is never left
+        moving = (chance > 0) & (leads_to >= 0)
+        np.add.at(moves, (np.nonzero(moving)[0], index[leads_to[moving]]), chance[moving])
+        moves[:count] += np.outer(chance.sum(axis=(1, 2), where=leads_to == RESTART), begins)
+        moves[:count, count] = chance.sum(axis=(1, 2), where=self._best_arrivals[states])
+        moves[count, count] = 1
+        return float((begins @ np.linalg.matrix_power(moves, steps))[count])
+
+    @cached_property
+    def _arrivals(self) -> Bools:
+        arrivals: Bools = self.possible & (self.event == Event.ARRIVED)
+        return arrivals
+
+    @cached_property
+    def _best_arrivals(self) -> Bools:
+        most = self.reward[self._arrivals & self.reachable[:, None, None]].max(initial=-np.inf)
+        best: Bools = self._arrivals & (self.reward >= most)
+        return best
+
+    def _steps_to(self, outcomes: Bools) -> Ints:
         tails, heads = self.edges(self.possible)
-        arriving = (self.possible & (self.event == Event.ARRIVED)).reshape(self.state_count, -1).any(axis=1)
-        return distances(self.state_count, heads, tails, np.flatnonzero(arriving)) + 1
+        last_states = np.flatnonzero(outcomes.reshape(self.state_count, -1).any(axis=1))
+        return distances(self.state_count, heads, tails, last_states) + 1
 
     @property
     def route_length(self) -> int:

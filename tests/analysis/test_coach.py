@@ -126,3 +126,15 @@ def test_a_young_run_under_the_defaults_gets_no_complaint(name, method):
 def test_the_command_offers_the_fix_for_the_cause_and_not_for_its_symptoms():
     told = run("train lake --seed 1 --alpha 0.9").stderr
     assert [line.partition("Try ")[2] for line in told.splitlines() if "Try" in line] == ["--alpha 20/n"]
+
+
+def test_a_fix_works_however_long_the_run_has_been_lost():
+    ledge = level_of(f"{'C' * 18}/S{'.' * 16}G/{'C' * 18}")
+    agent = agent_on(ledge, method="on-policy", alpha="20/n", episodes=200_000).train()
+    agent.change(method="exploring-starts")
+    assert mcterm.evaluate(agent.train(20_000)).value == pytest.approx(-17)
+
+
+def test_ordinary_sampling_in_control_is_offered_weighted():
+    agent = agent_on("cliff", method="off-policy", sampling="ordinary", episodes=3000).train()
+    assert complaints(agent)[0].fix.changes == {"sampling": "weighted"}

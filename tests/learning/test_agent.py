@@ -90,7 +90,7 @@ def test_history_keeps_its_totals_in_fixed_memory():
         ({"method": "sarsa", "visits": "every"}, "no visits to choose"),
         ({"method": "q-learning", "policy": "random"}, "Use sarsa"),
         ({"method": "off-policy", "epsilon": 0}, "explores"),
-        ({"policy": "stick-20"}, "not Blackjack"),
+        ({"policy": "stick-20"}, "at Blackjack stick-20"),
         ({"policy": [[1, 2]]}, "shape"),
     ],
 )

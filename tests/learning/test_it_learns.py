@@ -142,3 +142,22 @@ def test_gymnasiums_random_lakes():
     shares = [greedy_values(lake, [0])[0] / mcterm.solve(lake).value for lake in lakes]
     assert np.median(shares) >= 0.9
     assert min(shares) >= 0.6
+
+
+@pytest.mark.parametrize(
+    ("rows", "header", "optimum"),
+    [
+        (f"{'C' * 18}/S{'.' * 16}G/{'C' * 18}", "", -17),
+        (f"{'H' * 18}/S{'F' * 16}G/{'H' * 18}", 'kind = "lake"\nslip = 0', 0.99**16),
+        (f"G.S{'.' * 25}$", '[tiles]\n"$" = { reward = 100, ends = true }', 100 - 25),
+    ],
+    ids=["ledge", "ice bridge", "far prize"],
+)
+def test_small_maps_whose_best_goal_a_random_walk_would_miss(rows, header, optimum):
+    assert greedy_values(level_of(rows, header), [0], episodes=200_000)[0] == pytest.approx(optimum)
+
+
+def test_a_large_racetrack():
+    rows = ["#" * 12 + "." * 17 + "F"] * 6 + ["#" * 12 + "." * 8 + "#" * 10] * 10 + ["." * 20 + "#" * 10] * 6
+    track = bare(rows + ["." * 7 + "#" * 23] * 14 + ["S" * 7 + "#" * 23])
+    assert greedy_values(track, [0])[0] >= 1.1 * mcterm.solve(track).value

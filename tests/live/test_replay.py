@@ -17,7 +17,7 @@ def tables(snapshot):
 
 
 def next_replay(agent):
-    return Replay(agent.snapshot(), agent.record_episode(), agent.snapshot())
+    return Replay(agent.snapshot(), agent.record_episode())
 
 
 def replay_of(actions, level="SG", **settings):
@@ -54,7 +54,7 @@ def test_a_replay_runs_from_the_old_q_to_the_new_by_any_path(name, method, seed,
         assert replay.job in jobs
         assert narrate(replay, DARK, 1)
     replay.seek(replay.beats)
-    assert tables(replay.shown(after)) == tables(after)
+    assert tables(replay._tables_now()) == tables(after)  # rebuilt from the trace alone
     replay.seek(0 if agent.settings.bootstraps else replay.outcome_beat)
     assert tables(replay.shown(after)) == before
 

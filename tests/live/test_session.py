@@ -140,3 +140,30 @@ def test_a_snapshot_never_changes_however_large_the_level(start):
     assert len(set(contents)) > 1
     with pytest.raises(ValueError, match="read-only"):
         held[0].estimates["q"] = 0
+
+
+def test_a_restart_leaves_nothing_of_the_last_run_and_has_the_same_limit(start):
+    session = start(agent_on("tiny").train(5000), episodes=100)
+    wait_for(lambda: session.tick(0) is not None and session.evaluation_workers[0].points)
+    for episodes_at_the_end in (5100, 100):
+        session.set_turbo(True)
+        wait_for(lambda: session.tick(FRAME) is not None and session.paused)
+        assert session.latest[0].episodes == episodes_at_the_end
+        session.restart(seed=None)
+        worker = session.evaluation_workers[0]
+        assert (worker.points, worker.evaluation(session.latest[0]).greedy) == ([], None)
+
+
+def test_a_change_that_moves_q_shows_at_once(start):
+    session = start(agent := agent_on("cliff").train(100))
+    session.finish_episode()
+    session.change(0, method="off-policy")
+    session.refresh()
+    assert session.snapshots[0].estimates["q"].tolist() == agent.q.tolist()
+
+
+def test_saving_twice_to_one_path_leaves_no_copy(start):
+    session = start(agent_on("tiny"))
+    for _ in range(2):
+        session.finish_episode()
+        assert session.autosaver.save(0, Path("run.npz")).result().displaced is None

@@ -135,3 +135,16 @@ def test_a_track_gets_negative_speeds_exactly_when_it_has_no_way_without(ground,
 
     forwards = lowest_speed("reverse = false")
     assert lowest_speed("") == (lowest_speed("reverse = true") if forwards is None else forwards)
+
+
+@pytest.mark.parametrize(
+    ("rows", "steps", "chance"),
+    [
+        ("SG", 2, 1 - (3 / 4) ** 2),
+        ("XSG", 200, 1 / 2),
+        ("CSG", 2, 1 - (3 / 4) ** 2),  # a fall returns to the start
+        ("S.G", 2, 1 / 16),
+    ],
+)
+def test_the_chance_that_a_random_walk_arrives(rows, steps, chance):
+    assert level_of(rows).model.chance_of_best_goal(steps) == pytest.approx(chance)

@@ -249,9 +249,6 @@ class LiveScreen(BaseScreen):
 
     def action_restart(self, reseed: bool) -> None:
         self.keep()
-        seed = new_seed() if reseed else None
-        for side in range(len(self.session.snapshots)):
-            self.session.replace(side, lambda agent: agent.fresh(seed))
-        self.session.autosaver.count_as_saved()
+        self.session.restart(new_seed() if reseed else None)
         seed_now = self.session.latest[0].settings.seed
         self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

@@ -224,6 +224,5 @@ On a racetrack the car shows its speed: up, then across."""
             return lambda: self.navigator.open(DuelScreen(pair))
 
         settings = self.session.snapshots[0].settings
-        other = "sarsa" if settings.policy else "q-learning"
-        suggestion = f"method={'on-policy' if settings.bootstraps else other}"
+        suggestion = f"method={settings.algorithm.usual_rival(predicting=bool(settings.policy))}"
         self.ask("Two agents start afresh, side by side. How does the second differ?", suggestion, accept)

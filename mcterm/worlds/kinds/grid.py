@@ -34,7 +34,7 @@ class GridLevel(MapLevel):
         "H": Tile("pit"),
     }
     roles = ROLES
-    suits_exploring_starts = True
+    most_states_from_start = 100
     state_fields = ("row", "column")
 
     def read_terrain(self) -> Terrain:

@@ -35,6 +35,7 @@ class RacetrackLevel(MapLevel):
     standard_tiles: ClassVar[Mapping[str, Tile]] = {symbol: Tile(role) for symbol, role in _ROLES.items()}
     roles = ("floor", "wall", "start", "goal")
     walls_can_pay = True  # for a crash
+    most_states_from_start = 1000  # a cell has many speeds, and the car crosses several cells a move
     drawing = "racetrack"
     slip_name = "acceleration fails"
     illegal_move = "That would take your speed out of range, or stop the car."

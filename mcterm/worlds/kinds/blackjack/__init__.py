@@ -1,5 +1,6 @@
 """Blackjack: its model, enumerated from its rules."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -88,8 +89,8 @@ class BlackjackLevel(Level):
     def short_state_name(self, observation: int) -> str:
         return self.state_name(observation).replace("hard", "").replace("soft", "s").replace(" ", "")
 
-    def named_policy(self, name: str) -> Bools:
-        if not name.startswith("stick-"):
+    def named_policy(self, name: str) -> Bools | None:
+        if not re.fullmatch(r"stick-\d\d?", name):
             return super().named_policy(name)
         sticks = self.labels[:, 0] >= int(name.removeprefix("stick-"))
         return np.column_stack([sticks, ~sticks])
