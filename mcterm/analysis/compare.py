@@ -16,7 +16,7 @@ from mcterm.analysis.solver import LocalSolver
 from mcterm.learning.agent import Agent
 from mcterm.learning.policies import with_policy_named
 from mcterm.learning.resolution import differences
-from mcterm.learning.rivals import new_rivals
+from mcterm.learning.rivals import new_rivals, notes_of
 from mcterm.learning.settings import assignments, parse
 from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.sources import load_level
@@ -146,8 +146,7 @@ def _assemble(runner: "_Runner", variations: list[dict[str, Any]], results: list
             for setting, value in agent.settings.in_use().items()
             if setting not in {*own, *variation, "seed"} and value is not None
         }
-    notes = list(dict.fromkeys(note for agent in agents for note in agent.notes))
-    return Comparison(agents[0].level, runner.curve, groups, shared, notes)
+    return Comparison(agents[0].level, runner.curve, groups, shared, notes_of(agents))
 
 
 class _Runner:

@@ -12,7 +12,6 @@ from mcterm.learning.agent import Agent
 from mcterm.learning.snapshot import Snapshot
 from mcterm.support.arrays import Floats, Ints, row_max
 from mcterm.support.errors import EndlessReward, NoExactAnswer
-from mcterm.worlds.model import Event
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -120,7 +119,7 @@ class Evaluator:
 
     def _with_pit_chances(self, found: Evaluation) -> Evaluation:
         optimal = found.optimal
-        if not optimal or not (found.snapshot.level.model.event == Event.PIT).any():
+        if not optimal or not found.snapshot.level.model.has_pits:
             return found
         found = self._with(found, "pit_chance", self._solver.pit_chance, found.snapshot.greedy())
         return self._with(found, "optimal_pit_chance", self._solver.pit_chance, optimal.greedy)

@@ -126,7 +126,9 @@ def _keeping_within(model: Model, inside: Bools) -> Bools:
 
 def _free_loops(model: Model, reward: Floats, epsilon: float) -> Bools:
     """Actions by which an agent can go on at no cost, for ever or until it ends."""
-    free: Bools = model.legal[model.observations] & (reward == 0) & (not epsilon)
+    if epsilon:  # exploring would take it out of any loop
+        return np.zeros(reward.shape, bool)
+    free: Bools = model.legal[model.observations] & (reward == 0)
     while free.any():
         smaller = free & _keeping_within(model, np.asarray(free.any(axis=1)))
         if np.array_equal(free, smaller):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mcterm.support.arrays import Ints, members
-from mcterm.worlds.model import END, RESTART, Event, Model
+from mcterm.worlds.model import END, RESTART, Event, Model, Outcome
 
 
 class Route(NamedTuple):
@@ -38,9 +38,7 @@ def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
     return Route(moves, loop_from=None if model.is_random else met.get(state))
 
 
-def _next_step(
-    model: Model, state: int, action: int, start: int, met: dict[int, int]
-) -> tuple[tuple[int, int, int], int]:
+def _next_step(model: Model, state: int, action: int, start: int, met: dict[int, int]) -> tuple[Outcome, int]:
     """The likeliest outcome that leads somewhere new, and the state that it leads to.
 
     On ice the best move often faces a wall and relies on the slip.

@@ -39,9 +39,10 @@ def _note_findings(evaluation: "Evaluation") -> None:
     found = findings(evaluation, ended=True)
     cause = next((finding for finding in found if finding.fix), None)
     for finding in found:
-        note(
-            f"{finding.message} {finding.fix.advice}" if finding is cause and finding.fix else finding.message
-        )
+        if finding is cause and finding.fix:
+            note(f"{finding.message} {finding.fix.advice}")
+        else:
+            note(finding.message)
 
 
 @click.command()
@@ -75,7 +76,8 @@ def train(
         prepare_save(target, agent, force)
     stopped = run_and_keep(agent, episodes, until_stable, source, target)
     evaluation = _evaluation(agent, exact)
-    _note_findings(_or_bare(evaluation, agent))
+    found = _or_bare(evaluation, agent)
+    _note_findings(found)
     why = {
         "stable": f"stable: the best actions held for {until_stable} episodes",
         "budget": "at the episode budget" + (", before the best actions were stable" if until_stable else ""),
@@ -84,7 +86,7 @@ def train(
         note(f"Stopped {why}." if until_stable else "")
         print_json(summary(agent, evaluation) | {"stopped": stopped})
     else:
-        print_run(console(), _or_bare(evaluation, agent), [("stopped", why)] if until_stable else [])
+        print_run(console(), found, [("stopped", why)] if until_stable else [])
 
 
 @click.command()

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from mcterm.support.errors import InputError
 from mcterm.support.text import plural, quoted
 from mcterm.support.text_tables import (
+    LINES_TO_JUDGE_BY,
     Line,
     Row,
     as_whole_number,
@@ -112,7 +113,8 @@ def _rows(text: str) -> list[Row]:
     lines = [line for line in filled_lines(text) if line.number == 1 or not line.text.startswith("#")]
     lines[:1] = [Line(line.number, line.text.lstrip("# ")) for line in lines[:1]]
     separator = separator_of(lines)
-    if separator == "," and all(_SPACED_DECIMAL_COMMAS.fullmatch(line.text) for line in lines[-50:]):
+    sample = lines[-LINES_TO_JUDGE_BY:]
+    if separator == "," and all(_SPACED_DECIMAL_COMMAS.fullmatch(line.text) for line in sample):
         separator = None
     rows = split_rows(lines, separator)
     columns = range(max((len(row.cells) for row in rows), default=0))

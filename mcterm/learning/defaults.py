@@ -4,13 +4,14 @@ It reads the level and nothing else, so that choosing one setting never moves an
 `python -m benchmarks learning` measures how well it learns.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from mcterm.support import limits
 from mcterm.worlds.level import Level
-from mcterm.worlds.model import Event
+from mcterm.worlds.model import Model
 
 # Explore widely at first, and never stop: an action that is no longer tried keeps a stale value.
 EPSILON = "0.8:0.1:100000"
@@ -60,11 +61,17 @@ def _goal_is_hard_to_find(level: Level) -> bool:
     if states > level.most_states_from_start or route > _LONGEST_ROUTE_FROM_START:
         return True
     # Where walking costs and pits abound, the agent learns to prefer a quick death.
-    if (model.event == Event.PIT).any() and model.wandering_costs and route > _LONGEST_ROUTE_AMONG_PITS:
+    if model.has_pits and model.wandering_costs and route > _LONGEST_ROUTE_AMONG_PITS:
         return True
     if states > _MOST_STATES_FOR_EXACT_CHANCE:
         return False
-    return model.chance_of_best_goal(_SHORTEST_CAP) < _LEAST_CHANCE_OF_ARRIVING
+    return _chance_of_arriving(model) < _LEAST_CHANCE_OF_ARRIVING
+
+
+@lru_cache(4)
+def _chance_of_arriving(model: Model) -> float:
+    """Remembered, because every change of a setting asks for it several times."""
+    return model.chance_of_best_goal(_SHORTEST_CAP)
 
 
 def _step_size(level: Level) -> float | str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcterm.learning.settings import Settings
 from mcterm.learning.trace import Change, Choice, Estimate, Move, Update
-from mcterm.support.arrays import Records
+from mcterm.support.arrays import Records, members
 from mcterm.worlds.model import Model
 
 
@@ -25,7 +25,7 @@ def _moves(model: Model, settings: Settings, rewards: list[float], traced: Recor
     states, actions, ks = (part.tolist() for part in np.unravel_index(traced["outcome"], model.next.shape))
     moves = []
     for t, (reward, greedy) in enumerate(zip(rewards, traced["greedy"].tolist(), strict=True)):
-        explored = not greedy >> actions[t] & 1
+        explored = actions[t] not in members(greedy)
         choice = _choice(settings, t, explored, greedy)
         moves.append(Move(states[t], actions[t], ks[t], reward, choice, explored))
     return moves

@@ -26,3 +26,8 @@ def duel_with(agent: Agent, changes: Choices) -> list[Agent]:
     if settings.policy != first.settings.policy:
         policy = fixed_policy(level, settings.policy)
     return [first, Agent(level, untrained_state(level, settings, policy))]
+
+
+def notes_of(agents: Sequence[Agent]) -> list[str]:
+    """Which of the level's settings were set aside for any of them, each said once."""
+    return list(dict.fromkeys(note for agent in agents for note in agent.notes))

@@ -13,7 +13,7 @@ from mcterm.render.picture import Picture
 from mcterm.render.views import Cells, arrows
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.board import DIRECTIONS
-from mcterm.worlds.kinds.blackjack.states import HARD_TOTALS, SEEN, SOFT_TOTALS
+from mcterm.worlds.kinds.blackjack.states import HARD_TOTALS, OBSERVATIONS, SOFT_TOTALS
 
 MARGIN = 4
 DEALER_LABELS = ("A", *map(str, range(2, 11)))
@@ -33,16 +33,16 @@ def observation_at(soft: bool, zoom: Zoom, x: int, y: int) -> int | None:
     width, height = chart_size(soft, zoom)
     if not (MARGIN <= x < width and 1 <= y < height):
         return None
-    return SEEN.index((totals_of(soft)[(y - 1) // zoom.height], 1 + (x - MARGIN) // zoom.width, soft))
+    return OBSERVATIONS.index((totals_of(soft)[(y - 1) // zoom.height], 1 + (x - MARGIN) // zoom.width, soft))
 
 
 def neighbour(observation: int, way: str) -> int:
     """The next cell in a direction, crossing between the hard chart and the soft one to its right."""
-    (total, dealer, soft), (down, right) = SEEN[observation], DIRECTIONS[way]
+    (total, dealer, soft), (down, right) = OBSERVATIONS[observation], DIRECTIONS[way]
     column = dealer + 9 if soft else dealer - 1  # of the two charts' twenty
     soft, column = divmod(min(max(column + right, 0), 19), 10)
     totals = totals_of(bool(soft))
-    return SEEN.index((min(max(total - down, totals[-1]), totals[0]), column + 1, soft))
+    return OBSERVATIONS.index((min(max(total - down, totals[-1]), totals[0]), column + 1, soft))
 
 
 def side_by_side(hard: list[Line], soft: list[Line], palette: Palette) -> list[Line]:
@@ -54,7 +54,7 @@ def draw_charts(
     picture: Picture, zoom: Zoom, palette: Palette, marks: Mapping[int, Mark], selected: int | None = None
 ) -> tuple[list[Line], list[Line], Scale]:
     """The hard chart and the soft one. `marks` and `selected` go by observation."""
-    shown, shading = picture.cells(np.arange(len(SEEN)))
+    shown, shading = picture.cells(np.arange(len(OBSERVATIONS)))
     grounds = (*shading.scale.colours, palette.blank)
     cells = []
     for observation, (texts, shade) in enumerate(
@@ -77,7 +77,7 @@ class _Texts(NamedTuple):
 
 
 def _texts(picture: Picture, shown: Cells) -> Iterator[_Texts]:
-    counts = [0] * len(SEEN) if shown.visits is None else shown.visits.tolist()
+    counts = [0] * len(OBSERVATIONS) if shown.visits is None else shown.visits.tolist()
     shows_costs = shown.better is not None
     for greedy, value, count in zip(shown.greedy.tolist(), shown.value.tolist(), counts, strict=True):
         letter = arrows(picture.level.glyphs, greedy, 1) if greedy else "·"
@@ -108,7 +108,7 @@ def _chart(cells: list[list[Line]], soft: bool, zoom: Zoom, palette: Palette) ->
     heads = "".join(label.rjust(min(zoom.width, 2)).ljust(zoom.width) for label in labels)
     lines = [[palette("soft" if soft else "hard", "accent", bold=True), palette(heads, "faint")]]
     for total in totals_of(soft):
-        first = SEEN.index((total, 1, soft))
+        first = OBSERVATIONS.index((total, 1, soft))
         for line in range(zoom.height):
             label = palette(f"{'' if line else total:>3} ", "faint")
             lines.append([label, *(part for cell in cells[first : first + 10] for part in cell[line])])

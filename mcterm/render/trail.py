@@ -21,13 +21,8 @@ def add_replay(overlay: Overlay, replay: Replay) -> int:
     assert board
     flowing_back = update is not None and not trace.settings.bootstraps
     # As the return flows back, the trail is rolled up before it.
-    _add_trail(
-        overlay,
-        trace,
-        board,
-        replay.focus if flowing_back and not replay.done else replay.moved,
-        flowing_back,
-    )
+    trail_end = replay.focus if flowing_back and not replay.done else replay.moved
+    _add_trail(overlay, trace, board, trail_end, flowing_back)
     for t in _moves_that_changed_best_actions(replay):
         overlay.marks[int(board.cell_of[trace.moves[t].state])] = Mark("!", PINK, "arrow")
     agent_cell = _add_agent(overlay, trace, board, replay.moved)

@@ -12,7 +12,7 @@ SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas"}  # a 
 _PADDING = ',;"\x1a'  # what an empty row of a spreadsheet consists of
 _WRAPPING = re.compile(r"\s*(```\w*|sep=.)\s*")  # Markdown's fence, and Excel's hint
 _WHOLE_NUMBER = re.compile(r"(-?\d+)([.,]0*)?([eE]\+?0+)?")
-_LINES_TO_JUDGE_BY = 50
+LINES_TO_JUDGE_BY = 50
 
 
 class Line(NamedTuple):
@@ -37,7 +37,7 @@ def filled_lines(text: str, first_line: int = 1, meaningful: Collection[str] = (
 
 def separator_of(lines: Sequence[Line], meaningful: Collection[str] = ()) -> str | None:
     """The mark that sets cells apart in most of the last lines, which are clear of any title."""
-    sample = [re.sub(r'"[^"]*"', "x", line.text) for line in lines[-_LINES_TO_JUDGE_BY:]]
+    sample = [re.sub(r'"[^"]*"', "x", line.text) for line in lines[-LINES_TO_JUDGE_BY:]]
     # A tab is padding after a comma, and at the end of a line unless what is left is a single cell.
     sample = [re.sub(r",\t+", ",", text.strip()) if len(text.strip()) > 1 else text for text in sample]
     for mark in SEPARATORS:

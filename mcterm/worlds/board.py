@@ -63,6 +63,10 @@ class Terrain:
         place = np.add(divmod(cell, self.width), DIRECTIONS[way])
         return int(np.ravel_multi_index(tuple(place), self.tiles.shape, mode="clip"))
 
+    def cell_name(self, cell: int) -> str:
+        row, column = divmod(cell, self.width)
+        return f"({row},{column})"
+
     def tile(self, cell: int) -> Tile:
         return self.legend[self.tiles.flat[cell]]
 

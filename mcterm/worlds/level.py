@@ -43,6 +43,9 @@ class Level:
     walls_can_pay: ClassVar[bool] = False
     transitions: Transitions | None = None  # for a level that its spec alone cannot rebuild
 
+    # Gymnasium
+    gym_observes_place: ClassVar[bool] = False  # its observation is the model's `where`: on a board, the cell
+
     # Learning
     default_gamma: ClassVar[float] = 1.0
     own_defaults: ClassVar[Mapping[str, Any]] = {}  # settings in place of the usual recipe's
@@ -198,27 +201,30 @@ class Level:
 
     def final_gym_observation(self, state: int, action: int, where: int) -> Any:
         """What is seen after an action that ends the episode."""
-        return self.gym_observation(state)
+        return where if self.gym_observes_place else self.gym_observation(state)
 
     def as_text(self, state: int, gym_observation: Any) -> str:
         """For `env.render()`. Once the episode is over, `state` is END."""
         if self.board is None:
             return str(gym_observation)
-        cell = self.final_cell(gym_observation) if state == END else int(self.board.cell_of[state])
         rows = list(self.spec.rows)
-        if cell is not None:
-            row, column = divmod(cell, self.board.terrain.width)
-            rows[row] = rows[row][:column] + "@" + rows[row][column + 1 :]
+        if state != END:
+            cell = int(self.board.cell_of[state])
+        elif self.gym_observes_place:
+            cell = int(gym_observation)
+        else:
+            return "\n".join(rows)  # its last observation does not tell where it ended
+        row, column = divmod(cell, self.board.terrain.width)
+        rows[row] = rows[row][:column] + "@" + rows[row][column + 1 :]
         return "\n".join(rows)
-
-    def final_cell(self, gym_observation: Any) -> int | None:
-        """The cell in which an episode ended, if its last observation tells."""
-        return None
 
     @property
     def table_shapes(self) -> list[tuple[int, ...]]:
         """How a user's Q array may index its states."""
-        return [self.gym_shape, (len(self.model.legal),)]
+        shapes = [self.gym_shape, (len(self.model.legal),)]
+        if self.board and self.gym_observes_place:
+            shapes.append(self.board.terrain.tiles.shape)
+        return shapes
 
     def table_from(self, array: Floats) -> Floats | None:
         """A user's Q array as [observation, action]. None if its shape does not fit."""

@@ -142,6 +142,10 @@ class Model:
         return bool((self.chance[..., 1:] > 0).any())
 
     @cached_property
+    def has_pits(self) -> bool:
+        return bool((self.event == Event.PIT).any())
+
+    @cached_property
     def wandering_costs(self) -> bool:
         """Whether a step that does not end the episode can have a negative reward."""
         return bool((self.possible & (self.reward < 0) & (self.next != END)).any())

@@ -14,7 +14,7 @@ from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.worlds.kinds.blackjack import BlackjackLevel
 from mcterm.worlds.kinds.blackjack.cards import Card, hand_of
-from mcterm.worlds.kinds.blackjack.states import HIT, SEEN, STICK
+from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
 
 
 class BlackjackDrawing(Drawing):
@@ -56,7 +56,7 @@ def cards_shown(replay: Replay) -> tuple[list[Card], list[Card]]:
 def _observations(soft: bool) -> Any:
     """Those of one chart, row by row."""
     return np.array(
-        [SEEN.index((total, dealer, soft)) for total in totals_of(soft) for dealer in range(1, 11)]
+        [OBSERVATIONS.index((total, dealer, soft)) for total in totals_of(soft) for dealer in range(1, 11)]
     )
 
 
@@ -64,7 +64,7 @@ def _draw_chart(axes: Any, picture: Picture, soft: bool, subject: str) -> None:
     from mcterm.render.heatmap import draw_heatmap
 
     totals = totals_of(soft)
-    _, both_charts = picture.cells(np.arange(len(SEEN)))
+    _, both_charts = picture.cells(np.arange(len(OBSERVATIONS)))
     everywhere = np.ones((len(totals), 10), bool)
     draw_heatmap(axes, picture, _observations(soft), everywhere, both_charts.scale, one_line=True)
     axes.set_xticks(range(10), DEALER_LABELS)

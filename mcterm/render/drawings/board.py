@@ -40,10 +40,8 @@ class BoardDrawing(Drawing):
         height = 3 * self.board.terrain.height
         if in_colour:
             zoom = fitting_zoom(self.level, width, height)
-        else:
-            zoom = fitting_zoom(
-                self.level, width, height, least=Zoom(2, 1)
-            )  # a smaller cell is only a colour
+        else:  # a cell smaller than this is only a colour
+            zoom = fitting_zoom(self.level, width, height, least=Zoom(2, 1))
         if zoom.detail >= Detail.VISITS_BESIDE:
             has_visits = picture.snapshot and not picture.view.shows_exact_policy
             zoom = Zoom(min(zoom.width, 8), 3 if has_visits else 2)

@@ -9,6 +9,7 @@ from textual.geometry import Region
 
 from mcterm.learning.agent import Agent
 from mcterm.learning.resolution import differences
+from mcterm.learning.rivals import notes_of
 from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
 from mcterm.render.palette import Line
@@ -40,7 +41,7 @@ class DuelScreen(LiveScreen):
         self, agents: list[Agent], episodes: int | None = None, until_stable: int | None = None
     ) -> None:
         """With `until_stable`, it is the first agent's best actions that must hold."""
-        self._opening_notes = list(dict.fromkeys(note for agent in agents for note in agent.notes))
+        self._opening_notes = notes_of(agents)
         self.worlds = [world_view(agent.level) for agent in agents]
         self.heads, self.scores = (Dials(), Dials()), (Panel(), Panel())
         self.curves = CurvePanel(), CurvePanel()

@@ -63,7 +63,8 @@ The agent keeps the Q values of every cell that it can still stand in."""
         self.brushes.put([line])
         picture = Picture(level, snapshot=snapshot if snapshot.episodes else None)
         self.board.show(picture, Overlay(selected=self.cell), self.cell)
-        place = "({},{})".format(*divmod(self.cell, len(spec.rows[0])))
+        assert level.board
+        place = level.board.terrain.cell_name(self.cell)
         reward, slip = number(self.draft.reward(self.cell)), level.rule("slip")
         facts = f" {place} {tile.role}, pays {reward} · slip {slip:.3g}"
         self.notes.put([[palette(facts)], *self.message()][-self.notes.box.height :])

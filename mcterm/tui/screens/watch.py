@@ -129,9 +129,8 @@ On a racetrack the car shows its speed: up, then across."""
     def _describe_tile(self) -> None:
         assert self.level.board
         terrain, cell = self.level.board.terrain, self.world.focus
-        place = "({},{})".format(*divmod(cell, terrain.width))
         remark = f"A {terrain.tile(cell).role}: no agent stands here."
-        self.inspector.put([self.inspector.heading(place), [self.palette(remark, "faint")]])
+        self.inspector.put([self.inspector.heading(terrain.cell_name(cell)), [self.palette(remark, "faint")]])
 
     def _notes(self, evaluation: Evaluation) -> list[Line]:
         """The narration at the top, and below it any message and what the coach has to say."""

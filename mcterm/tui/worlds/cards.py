@@ -18,10 +18,10 @@ from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.worlds.base import Clicked, Scene, WorldView
 from mcterm.worlds.kinds.blackjack.cards import Card
 from mcterm.worlds.kinds.blackjack.dealing import Dealer
-from mcterm.worlds.kinds.blackjack.states import SEEN
+from mcterm.worlds.kinds.blackjack.states import OBSERVATIONS
 from mcterm.worlds.level import Level
 
-_FIRST_FOCUS = SEEN.index((16, 10, 0))
+_FIRST_FOCUS = OBSERVATIONS.index((16, 10, 0))
 _CHART_LINES = chart_size(False, Zoom(2, 1))[1]
 
 
@@ -51,7 +51,7 @@ class CardsWorld(WorldView):
 
     def place_watch(self, level: Level, body: Region, details: bool) -> layout.Places:
         if self._enlarged:
-            _, _, soft = SEEN[self.selected or 0]
+            _, _, soft = OBSERVATIONS[self.selected or 0]
             places, self._zoom = layout.one_chart(body, bool(soft))
         else:
             places, self._zoom = layout.watching_cards(body, details)

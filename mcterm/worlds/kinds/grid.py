@@ -34,6 +34,7 @@ class GridLevel(MapLevel):
         "H": Tile("pit"),
     }
     roles = ROLES
+    gym_observes_place = True
     most_states_from_start = 100
     state_fields = ("row", "column")
 
@@ -106,16 +107,6 @@ class GridLevel(MapLevel):
 
     def state_of_number(self, number: int) -> Any:
         return divmod(number, self.board.terrain.width)
-
-    def final_gym_observation(self, state: int, action: int, where: int) -> Any:
-        return where
-
-    def final_cell(self, gym_observation: Any) -> int | None:
-        return int(gym_observation)
-
-    @property
-    def table_shapes(self) -> list[tuple[int, ...]]:
-        return [*super().table_shapes, self.board.terrain.tiles.shape]
 
     @property
     def key_shapes(self) -> list[tuple[int, ...]]:

@@ -77,10 +77,9 @@ class MapLevel(Level):
         starts = self.model.starts
         stranded = starts[self.model.steps_to_goal[starts] == 0]
         if len(stranded):
-            row, column = divmod(int(self.board.cell_of[stranded[0]]), self.board.terrain.width)
-            raise self.spec.origin.row_error(
-                row, f"no goal can be reached from the start at ({row},{column})."
-            )
+            terrain, cell = self.board.terrain, int(self.board.cell_of[stranded[0]])
+            problem = f"no goal can be reached from the start at {terrain.cell_name(cell)}."
+            raise self.spec.origin.row_error(cell // terrain.width, problem)
 
 
 def _with_a_goal(spec: LevelSpec) -> LevelSpec:

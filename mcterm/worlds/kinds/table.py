@@ -1,7 +1,7 @@
 """A level given as a bare transition table, in its own numbering. Needs no Gymnasium."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class TableLevel(Level):
     header_fields: ClassVar[Mapping[str, Field]] = {"tiles": SECTION}
     standard_tiles: ClassVar[Mapping[str, Tile]] = GridLevel.standard_tiles
     roles = GridLevel.roles
+    gym_observes_place = True
     state_fields = ("state",)
 
     def __init__(self, spec: LevelSpec, actions: list[str], table: Transitions) -> None:
@@ -56,17 +57,6 @@ class TableLevel(Level):
         entered, paid = terrain.tiles.ravel()[model.where[happens]], model.reward[happens]
         rewards = tuple(float(next(iter(paid[entered == tile]), 0.0)) for tile in range(len(terrain.legend)))
         return Board(terrain, model.observations[:, None], rewards)
-
-    def final_gym_observation(self, state: int, action: int, where: int) -> Any:
-        return where
-
-    def final_cell(self, gym_observation: Any) -> int | None:
-        return int(gym_observation)
-
-    @property
-    def table_shapes(self) -> list[tuple[int, ...]]:
-        shapes = super().table_shapes
-        return [*shapes, self.board.terrain.tiles.shape] if self.board else shapes
 
 
 def _check(table: Transitions, actions: list[str]) -> None:

@@ -24,7 +24,7 @@ from mcterm.worlds.kinds.blackjack.cards import (
     dealer_hits,
     payoff,
 )
-from mcterm.worlds.kinds.blackjack.states import HIT, SEEN, STICK, TRUE_STATES, state_of
+from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK, TRUE_STATES, state_of
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, Event, Model, Outcome
 from mcterm.worlds.referee import Referee
@@ -56,7 +56,7 @@ class BlackjackLevel(Level):
     def __init__(self, spec: LevelSpec) -> None:
         super().__init__(spec)
         self.house_rules = HouseRules(self.rule("natural"), self.rule("dealer_hits_soft_17"))
-        self.actions, self.labels = ["stick", "hit"], np.array(SEEN)
+        self.actions, self.labels = ["stick", "hit"], np.array(OBSERVATIONS)
         self.model = _model(self.house_rules, self._starts())
 
     @classmethod
@@ -71,7 +71,7 @@ class BlackjackLevel(Level):
         """The chance of each first state."""
         if not (start := self.rule("start")):
             return _deals()
-        if start in SEEN:
+        if start in OBSERVATIONS:
             total, dealer, soft = start
             return {state_of(Hand(total, bool(soft), 2), dealer): 1.0}
         problem = (
@@ -83,7 +83,7 @@ class BlackjackLevel(Level):
         raise SettingError("start", problem)
 
     def state_name(self, observation: int) -> str:
-        total, dealer, soft = SEEN[observation]
+        total, dealer, soft = OBSERVATIONS[observation]
         return f"{_hand_type(soft)} {total} v {'A' if dealer == ACE else dealer}"
 
     def short_state_name(self, observation: int) -> str:
@@ -109,7 +109,7 @@ class BlackjackLevel(Level):
         return number
 
     def gym_observation(self, state: int) -> Any:
-        return SEEN[self.model.observations[state]]
+        return OBSERVATIONS[self.model.observations[state]]
 
     def final_gym_observation(self, state: int, action: int, where: int) -> Any:
         hand, dealer = TRUE_STATES[state]
@@ -169,7 +169,7 @@ def _model(rules: HouseRules, starts: dict[int, float]) -> Model:
     observations = [state_of(hand._replace(size=3), dealer) for hand, dealer in TRUE_STATES]
     return Model(
         observations=np.array(observations, np.int32),
-        legal=np.ones((len(SEEN), 2), bool),
+        legal=np.ones((len(OBSERVATIONS), 2), bool),
         starts=np.array(list(starts), np.int32),
         start_chance=np.array(list(starts.values())),
         chance=outcomes[..., 0].copy(),

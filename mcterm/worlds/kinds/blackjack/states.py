@@ -8,13 +8,13 @@ from mcterm.worlds.kinds.blackjack.cards import CARD_CHANCE, Hand
 
 STICK, HIT = 0, 1
 HARD_TOTALS, SOFT_TOTALS = range(4, 22), range(12, 22)
-SEEN = [
+OBSERVATIONS = [
     (total, dealer, soft)
     for soft, totals in enumerate((HARD_TOTALS, SOFT_TOTALS))
     for total in totals
     for dealer in CARD_CHANCE
 ]
-TRUE_STATES = [(Hand(total, bool(soft), 3), dealer) for total, dealer, soft in SEEN] + [
+TRUE_STATES = [(Hand(total, bool(soft), 3), dealer) for total, dealer, soft in OBSERVATIONS] + [
     (Hand(21, True, 2), dealer) for dealer in CARD_CHANCE
 ]
 _INDEX = {state: index for index, state in enumerate(TRUE_STATES)}
