@@ -12,7 +12,7 @@ from mcterm.cli.main import commands
 from mcterm.support import limits
 from mcterm.tui.screens.duel import DuelScreen
 from mcterm.tui.screens.editor import EditorScreen
-from mcterm.tui.screens.picker import PickerScreen
+from mcterm.tui.screens.home import HomeScreen
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.screens.watch import WatchScreen
 from mcterm.worlds.header import all_keys
@@ -77,7 +77,7 @@ def test_every_flag_header_key_and_python_name_is_described():
     assert [name for name in mcterm.__all__ if f"`{name}" not in text_of("python.md")] == []
 
 
-@pytest.mark.parametrize("screen", [PickerScreen, WatchScreen, DuelScreen, VersusScreen, EditorScreen])
+@pytest.mark.parametrize("screen", [HomeScreen, WatchScreen, DuelScreen, VersusScreen, EditorScreen])
 def test_every_key_is_described(screen):
     keys = [binding.key_display for binding in screen.BINDINGS if binding.tooltip]
     assert [key for key in keys if f"`{key}`" not in text_of("keys.md")] == []

@@ -139,9 +139,9 @@ async def test_a_kind_a_method_and_a_view_on_the_screen(monkeypatch):
     )
     async with watching(mcterm.load_agent(agent.save("run.npz"))) as screen:
         await screen.shows("title", "hopeful MC")
-        await screen.shows("counters", "optimum         −6")
+        await screen.shows("curve", "best −6")
         await screen.press("V")
-        await screen.shows("notes", "spread: the best Q less the worst.")
+        await screen.shows("caption", "the best Q less the worst.")
         assert "3.00" in screen.cell(0, 0)  # from −9 for up to −6 for right
     assert "3.00" in run("show run.npz --view spread").stdout
 
@@ -149,13 +149,13 @@ async def test_a_kind_a_method_and_a_view_on_the_screen(monkeypatch):
 async def test_the_screen_shows_a_learner_that_is_not_ours():
     async with watching(TwoAtOnce()) as screen:
         await screen.press("n", "n", "n")
-        await screen.shows("notes", "Q ← 0 + 1 × (−2 + 0) = −2")
+        await screen.shows("caption", "Q ← 0 + 1 × (−2 + 0) = −2")
         assert ("−2.00" in screen.cell(0, 0), "−1.00" in screen.cell(0, 1)) == (True, False)
         await screen.press("n")
         await screen.until(lambda: "−1.00" in screen.cell(0, 1))
         for key in "Esm":
             screen.top.clear_messages()
             await screen.press(key)
-            await screen.shows("notes", "can only be watched")
+            await screen.shows("caption", "can only be watched")
         await screen.press("q")
     assert screen.app.parting_words == []

@@ -7,9 +7,10 @@ from mcterm.worlds.model import END, RESTART, Event, Model, Outcome
 
 
 class Route(NamedTuple):
-    moves: list[tuple[int, int]]  # state and action
+    moves: list[Outcome]
     loop_from: int | None = None  # the move at which it starts to repeat itself
     ends_in: int | None = None  # the cell in which the episode ends
+    arrives: bool = False  # whether that is a goal
 
 
 def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
@@ -19,7 +20,7 @@ def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
     untried ones, so what follows it is kept only if it reaches a goal.
     """
     start = state = int(model.starts[len(model.starts) // 2])
-    moves: list[tuple[int, int]] = []
+    moves: list[Outcome] = []
     met: dict[int, int] = {}  # the index of each state's move
     first_tie = None
     while state != END and state not in met and len(moves) < limit:
@@ -27,14 +28,14 @@ def greedy_route(model: Model, policy: Ints, limit: int = 2000) -> Route:
         if rivals and first_tie is None:
             first_tie = len(moves)
         met[state] = len(moves)
-        moves.append((state, action))
         outcome, state = _next_step(model, state, action, start, met)
+        moves.append(outcome)
 
     arrived = state == END and model.event[outcome] == Event.ARRIVED
     if first_tie is not None and not arrived:
         return Route(moves[:first_tie])
     if state == END:
-        return Route(moves, ends_in=int(model.where[outcome]))
+        return Route(moves, ends_in=int(model.where[outcome]), arrives=bool(arrived))
     return Route(moves, loop_from=None if model.is_random else met.get(state))
 
 

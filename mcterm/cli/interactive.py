@@ -34,9 +34,9 @@ def _run(opening: "Opening") -> None:
 
 def pick() -> None:
     _need_terminal("mcterm train cliff (or see mcterm --help)")
-    from mcterm.tui.screens.picker import PickerScreen
+    from mcterm.tui.screens.home import HomeScreen
 
-    _run(PickerScreen)
+    _run(HomeScreen)
 
 
 @click.command()

@@ -16,7 +16,7 @@ from mcterm.worlds.header_fields import CHANCE, REWARD, Field
 from mcterm.worlds.level import Level
 from mcterm.worlds.level_file import build
 from mcterm.worlds.spec import LevelSpec, Origin
-from mcterm.worlds.tiles import painted
+from mcterm.worlds.tiles import painted, resized
 
 _ORIGIN = Origin("Not changed")
 
@@ -26,12 +26,15 @@ def require_editable(level: Level) -> None:
         raise InputError(f"{level.name} has no map of its own to edit.")
 
 
-def new_level(size: str, maze: bool) -> Level:
+def _typed_size(size: str, least: int) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,4})\s*[x×,\s]\s*(\d{1,4})\s*", size.lower())
-    least = 5 if maze else 2
     if not found or not all(least <= int(side) <= limits.MAP_SIDE for side in found.groups()):
         raise InputError(f"Give rows and columns, each from {least} to {limits.MAP_SIDE:,}, such as 7x11.")
-    height, width = map(int, found.groups())
+    return int(found[1]), int(found[2])
+
+
+def new_level(size: str, maze: bool) -> Level:
+    height, width = _typed_size(size, least=5 if maze else 2)
     rows = mazes.maze(height, width, loops=height * width // 60) if maze else mazes.blank(height, width)
     spec = header.spec_from({"name": "My Maze" if maze else "My Level"}, Origin())
     return build(replace(spec, rows=rows, bare=True))
@@ -75,6 +78,46 @@ class Draft:
         spec = self.level.spec
         self._become(replace(spec, rules=spec.rules | {"slip": _typed("Slip", typed, CHANCE)}))
 
+    @property
+    def can_have_wind(self) -> bool:
+        return "wind" in self.level.header_fields
+
+    def wind(self, cell: int) -> int:
+        """In the cell's column: how many cells it pushes up."""
+        winds = self._winds()
+        return winds[cell % len(winds)]
+
+    def add_wind(self, cell: int, change: int) -> None:
+        if not self.can_have_wind:
+            raise InputError(f"A {self.level.kind} has no wind.")
+        winds, spec = self._winds(), self.level.spec
+        column, strongest = cell % len(winds), len(spec.rows)
+        if abs(winds[column] + change) > strongest:
+            raise _ORIGIN.error("that wind already blows across the whole map.")
+        winds[column] += change
+        self._become(_with_wind(spec, winds))
+
+    def rename(self, typed: str) -> None:
+        if not typed:
+            raise InputError("Give the level a name.")
+        name = header.spec_from({"name": typed}, _ORIGIN).name
+        self._become(replace(self.level.spec, name=name, bare=False))
+
+    def resize(self, typed: str) -> None:
+        """Rows are added or removed at the bottom, and columns at the right."""
+        height, width = _typed_size(typed, least=1)
+        spec = resized(self.level.spec, height, width)
+        roles = {spec.legend[symbol].role for symbol in spec.symbols_used}
+        for role in ("start", "goal"):
+            if role not in roles:
+                raise _ORIGIN.error(f"that would cut off the {role}. Paint one inside the new size first.")
+        self._become(_with_wind(spec, [*self._winds(), *[0] * width][:width]))
+
+    def _winds(self) -> list[int]:
+        assert self.level.board
+        terrain = self.level.board.terrain
+        return list(terrain.wind or [0] * terrain.width)
+
     def undo(self) -> None:
         if not self._earlier:
             raise InputError("Nothing to undo.")
@@ -99,6 +142,11 @@ class Draft:
         level = build(replace(spec, origin=_ORIGIN))
         self._earlier.append(self.level.spec)
         self.level = level
+
+
+def _with_wind(spec: LevelSpec, winds: list[int]) -> LevelSpec:
+    rules = {name: value for name, value in spec.rules.items() if name != "wind"}
+    return replace(spec, rules=rules | {"wind": tuple(winds)} if any(winds) else rules)
 
 
 def _typed(name: str, text: str, field: Field) -> float:

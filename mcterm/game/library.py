@@ -1,47 +1,66 @@
-"""The levels and saves that the picker offers. Listing them opens none."""
+"""The levels and saves that the home screen offers. Listing them opens none."""
 
+import time
 from pathlib import Path
 from typing import NamedTuple
 
-from mcterm.learning.agent import Agent, load_agent
+from mcterm.learning.agent import Agent
 from mcterm.learning.saves import peek
-from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.sources import load_level, open_run, require_drawing
 from mcterm.support.errors import McTermError
 from mcterm.support.files import newest_first, unsaved_folder
-from mcterm.worlds.bundled import BUNDLED, bundled_header, bundled_path
-from mcterm.worlds.level import Level
+from mcterm.support.text import round_count
+from mcterm.worlds.bundled import BUNDLED, GROUPS, bundled_header, bundled_path
 
 
 class Entry(NamedTuple):
-    label: str
+    label: str  # until it has been read
     source: str
     is_save: bool = False
+    is_autosave: bool = False
 
 
 class Summary(NamedTuple):
+    """What a line of the list says of an entry."""
+
     name: str
-    about: str = ""
-    fingerprint: str = ""
+    detail: str = ""  # of a save: how far it has got, and when
+    fingerprint: str = ""  # of a level
     problem: str = ""
-    level: Level | None = None
-    snapshot: Snapshot | None = None
 
 
-def entries() -> dict[str, list[Entry]]:
-    """By section."""
-    own = sorted(newest_first(Path("levels")))
-    if own and Path("levels").samefile(
-        bundled_path("cliff").parent
-    ):  # in a checkout, those are the bundled ones
-        own = [path for path in own if path.stem not in BUNDLED or path.suffix != ".txt"]
-    unsaved = newest_first(unsaved_folder(), ".npz")
-    return {
-        "levels, easy to hard": [Entry(bundled_header(name)["name"], name) for name in BUNDLED],
-        "in levels/": [Entry(path.name, str(path)) for path in own],
-        "in saves/": [Entry(path.name, str(path), True) for path in newest_first(Path("saves"), ".npz")],
-        "unsaved, latest first": [Entry(path.stem, str(path), True) for path in unsaved],
+def level_groups() -> dict[str, list[Entry]]:
+    groups = {
+        title: [Entry(bundled_header(name)["name"], name) for name in names]
+        for title, names in GROUPS.items()
     }
+    own = sorted(newest_first(Path("levels")))
+    is_a_checkout = bool(own) and Path("levels").samefile(bundled_path("cliff").parent)
+    if is_a_checkout:
+        own = [path for path in own if path.stem not in BUNDLED or path.suffix != ".txt"]
+    return groups | {"Your levels": [Entry(path.name, str(path)) for path in own]}
+
+
+def saves() -> list[Entry]:
+    return [Entry(path.name, str(path), is_save=True) for path in newest_first(Path("saves"), ".npz")]
+
+
+def autosaves() -> list[Entry]:
+    paths = newest_first(unsaved_folder(), ".npz")
+    return [Entry(path.stem, str(path), is_save=True, is_autosave=True) for path in paths]
+
+
+def latest_run(*lists: list[Entry]) -> Entry | None:
+    """Of lists of saves that each have their newest first."""
+    return max((entries[0] for entries in lists if entries), key=_saved_at, default=None)
+
+
+def delete_autosave(entry: Entry) -> None:
+    assert entry.is_autosave
+    try:
+        Path(entry.source).unlink(missing_ok=True)
+    except OSError as error:
+        raise McTermError(f"Cannot delete {entry.source}: {error.strerror}.") from None
 
 
 def opened(source: str) -> Agent:
@@ -50,18 +69,30 @@ def opened(source: str) -> Agent:
     return agent
 
 
-def summary(entry: Entry, in_full: bool) -> Summary:
-    """`in_full` also gives what a preview needs. Without it, a save's tables are left unread."""
+def summary(entry: Entry) -> Summary:
+    """A save's tables are left unread."""
     try:
-        if entry.is_save and not in_full:
-            peek(entry.source)
-            return Summary(entry.label)
-        snapshot = load_agent(entry.source).snapshot() if entry.is_save else None
-        level = snapshot.level if snapshot else load_level(entry.source)
+        if entry.is_save:
+            meta = peek(entry.source)
+            progress = f"{round_count(meta.episodes)} episode{'' if meta.episodes == 1 else 's'}"
+            detail = f"{progress}, {time_ago(time.time() - _saved_at(entry))}"
+            return Summary(str(meta.header.get("name", entry.label)), detail)
+        level = load_level(entry.source)
         require_drawing(level)
     except McTermError as error:
         return Summary(entry.label, problem=str(error))
-    about = level.spec.about or " ".join(level.notes)
-    if snapshot:
-        about = f"{snapshot.episodes:,} episodes of {snapshot.settings.title}: {snapshot.settings.brief}."
-    return Summary(level.name, about, level.fingerprint, "", level if in_full else None, snapshot)
+    return Summary(level.name, fingerprint=level.fingerprint)
+
+
+def time_ago(seconds: float) -> str:
+    for length, unit in ((86_400, "d"), (3600, "h"), (60, "min")):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"
+
+
+def _saved_at(entry: Entry) -> float:
+    try:
+        return Path(entry.source).stat().st_mtime
+    except OSError:
+        return 0.0

@@ -40,6 +40,13 @@ class Score(NamedTuple):
             return "drew"
         return "won" if self.result > 0 else "lost"
 
+    @property
+    def badge(self) -> str:
+        """For a line of a list."""
+        if self.result <= 0:
+            return self.verb
+        return f"★ beat {self.opponent}" if self.opponent in DIFFICULTIES else "★ won"
+
     def __str__(self) -> str:
         skill = "" if self.accuracy is None else f", {self.accuracy:.0%} accurate"
         points = f"{number(self.yours)} to {number(self.theirs)}"

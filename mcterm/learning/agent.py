@@ -31,6 +31,7 @@ from mcterm.support.files import PathLike, as_path
 from mcterm.support.jit import compiled
 from mcterm.worlds.from_gym import action_names
 from mcterm.worlds.level import Level
+from mcterm.worlds.model import Event
 
 STEPS_PER_CALL = 2_000_000  # a few hundredths of a second, so that Ctrl+C and progress stay prompt
 _SYMBOLS = {"epsilon": "ε", "gamma": "γ", "alpha": "α"}
@@ -242,6 +243,16 @@ class Agent:
         events = events_of(self.level.model, self.settings, self._learner.steps[:length], traced[:length])
         stopped_in = int(self._learner.clock["stopped_in"][0])
         return Trace(self.level, self.settings, self.episodes, events, stopped_in)
+
+    def train_until_arrival(self, last_episode: int, step_budget: int) -> bool:
+        """Learn until an episode reaches a goal, or until either limit. Returns whether one did."""
+        traced = np.zeros(self.settings.max_steps, kernel_data.TRACED)
+        while self.episodes < last_episode and step_budget > 0:
+            length = self._run_kernel(traced, self.episodes + 1, step_budget=1, stable_for=0)
+            if self.level.model.event.flat[traced["outcome"][length - 1]] == Event.ARRIVED:
+                return True
+            step_budget -= length
+        return False
 
     def learn(self, episode: Iterable[tuple[Any, Any, float]]) -> None:
         """Update from your own finished episode of (state, action, reward)."""

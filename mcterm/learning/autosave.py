@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mcterm.learning.agent import Agent, load_agent
 from mcterm.learning.saves import checksum
 from mcterm.support.errors import InputError
-from mcterm.support.files import fresh_path, unsaved_folder
+from mcterm.support.files import fresh_path, state_folder, unsaved_folder
 from mcterm.support.text import slug
 
 _LOCK_SECONDS = 60  # longer than any save takes; past that, the other copy is taken to be stuck
@@ -50,7 +50,7 @@ def _one_saver_at_a_time() -> Iterator[None]:
 
     with ExitStack() as held:
         with suppress(OSError):  # with no lock to be had, saving still beats not saving
-            folder = unsaved_folder().parent
+            folder = state_folder()
             folder.mkdir(parents=True, exist_ok=True)
             held.enter_context(FileLock(folder / "saving.lock", timeout=_LOCK_SECONDS))
         yield

@@ -56,6 +56,7 @@ class Method:
 
     name: str  # as users type it
     title: str  # may name a setting in braces
+    summary: str  # what sets it apart, in a few plain words
     starts_anywhere = False  # episodes begin at a random state and action
     off_policy = False  # returns are weighted by importance sampling
     bootstraps = False  # Q moves towards other estimates after each step, not towards whole returns
@@ -94,6 +95,7 @@ class OnPolicy(Method):
 
     name = "on-policy"
     title = "{visits}-visit MC"
+    summary = "learns from whole episodes"
 
     def kernel_update(self, options: Options) -> int:
         return kernel_data.ON_POLICY
@@ -117,6 +119,7 @@ class ExploringStarts(OnPolicy):
 
     name = "exploring-starts"
     title = "MC with exploring starts"
+    summary = "starts anywhere, then is greedy"
     starts_anywhere = True
 
     def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
@@ -132,6 +135,7 @@ class OffPolicy(OnPolicy):
 
     name = "off-policy"
     title = "off-policy MC, {sampling}"
+    summary = "explores, but values greedy play"
     off_policy = True
     aims_past_exploring = True
     unused_settings = ()
@@ -191,6 +195,7 @@ class Sarsa(Method):
 
     name = "sarsa"
     title = "Sarsa"
+    summary = "learns from its next estimate"
     bootstraps = True
     unused_settings = ("sampling", "visits")
     target_name = "T"
@@ -218,6 +223,7 @@ class QLearning(Sarsa):
 
     name = "q-learning"
     title = "Q-learning"
+    summary = "learns from its best next estimate"
     aims_past_exploring = True
     can_predict = False
     _play_line = "take A, ε-greedy; see R, S′"

@@ -17,6 +17,7 @@ from mcterm.support.errors import SettingError
 from mcterm.worlds.level import Level
 
 Choices = Mapping[str, Any]  # settings by name, in any form that `settings.parse` accepts
+FIXED_ONCE_BEGUN = ("seed", "initial_q", "policy")
 
 
 class Task(NamedTuple):
@@ -196,7 +197,7 @@ def _check(level: Level, settings: Settings) -> None:
 
 
 def _check_changeable(settings: Settings, asked: Choices) -> None:
-    for name in ("seed", "initial_q", "policy"):
+    for name in FIXED_ONCE_BEGUN:
         if name in asked and asked[name] != getattr(settings, name):
             raise SettingError(
                 name, "it is fixed once a run has begun. Start again from the level to change it."

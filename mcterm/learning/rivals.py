@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mcterm.learning.agent import Agent
 from mcterm.learning.policies import fixed_policy, policy_of, with_policy_named
 from mcterm.learning.resolution import Choices, resolve_variations, rival_settings
+from mcterm.learning.settings import parse
 from mcterm.learning.state import untrained_state
 from mcterm.worlds.level import Level
 
@@ -26,6 +27,17 @@ def duel_with(agent: Agent, changes: Choices) -> list[Agent]:
     if settings.policy != first.settings.policy:
         policy = fixed_policy(level, settings.policy)
     return [first, Agent(level, untrained_state(level, settings, policy))]
+
+
+def restarted(agent: Agent, changes: Choices) -> Agent:
+    """An untrained agent with this one's settings, but for these. A policy of None is no fixed policy."""
+    if changes.keys() <= {"seed"}:
+        return agent.fresh(parse("seed", changes["seed"]) if changes else None)
+    settings = agent.settings
+    kept = {"seed": settings.seed, "method": settings.method, **settings.choices}
+    if settings.policy:
+        kept["policy"] = settings.policy if agent.level.named_policy(settings.policy) is not None else agent
+    return Agent(agent.level, **{**kept, **changes})
 
 
 def notes_of(agents: Sequence[Agent]) -> list[str]:

@@ -50,15 +50,3 @@ class Snapshot:
         """The estimate of the return from the start."""
         model = self.level.model
         return float(model.start_chance @ self.values(model.observations[model.starts]))
-
-    def standard_error(self, observation: int, action: int) -> float | None:
-        """Of Q, as if its returns came from one unchanging policy. None where they are not plain returns."""
-        estimate, settings = self.estimates[observation, action], self.settings
-        if settings.bootstraps or settings.averages_by_weight or estimate["weight"] < 2:
-            return None
-        samples = estimate["weight"] - 1
-        if scale := settings.alpha_scale:
-            samples = max(samples * (2 * scale - 1) / scale**2, 1)  # C/n is worth this many plain returns
-        else:
-            samples = min(samples, 2 / float(settings.alpha) - 1)
-        return float((estimate["variance"] / samples) ** 0.5)

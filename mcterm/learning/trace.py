@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mcterm.learning.settings import Settings
 from mcterm.worlds.level import Level
-from mcterm.worlds.model import END, Outcome
+from mcterm.worlds.model import END, Event, Outcome
 
 
 class Choice(StrEnum):
@@ -82,6 +82,10 @@ class Trace:
     @property
     def finished(self) -> bool:
         return self.stopped_in == END
+
+    @property
+    def arrived(self) -> bool:
+        return self.event(len(self.moves) - 1) == Event.ARRIVED
 
     @cached_property
     def moves(self) -> list[Move]:

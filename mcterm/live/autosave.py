@@ -1,7 +1,7 @@
 """Knowing what a session has not saved, and keeping it when the session ends."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import TypeVar
@@ -40,16 +40,22 @@ class Autosaver:
         self._saving.append(in_background(lambda: self._write(side, write)))
         return self._saving[-1]
 
-    def keep(self) -> list[Path]:
+    def keep(self, shown: Sequence[Snapshot]) -> list[Path]:
         """Put whatever is unsaved in the state folder. A learner that is not ours looks after itself."""
         wait(self._saving)
         with self._trainer.reading() as learners:
             unsaved = [
                 side
-                for side, snapshot in enumerate(self._trainer.snapshots)
-                if isinstance(learners[side], Agent) and _progress(snapshot) != self._saved[side]
+                for side, learner in enumerate(learners)
+                if isinstance(learner, Agent) and self._has_news(side, shown[side])
             ]
         return [self._write(side, _keep_somewhere) for side in unsaved]
+
+    def _has_news(self, side: int, shown: Snapshot) -> bool:
+        """A run whose Q has not been seen to move has learned nothing. An edited map is always news."""
+        progress, saved = _progress(self._trainer.snapshots[side]), self._saved[side]
+        is_edited = progress[0] is not saved[0]
+        return progress != saved and (is_edited or shown.stable_since is not None)
 
     def _write(self, side: int, write: Callable[[Agent], T]) -> T:
         """Writes a copy, so that learning and keys need not wait for the disk."""

@@ -1,35 +1,36 @@
-"""How fast a run is shown: at a fixed number of steps a second, or at a pace that finds its own way."""
-
-from math import sqrt
+"""How fast an episode is shown: at a fixed number of steps a second, or at a pace that finds its own way."""
 
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
-from mcterm.support.text import tally
+from mcterm.support.text import round_count
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 150, 400, 1000, 10_000, 100_000, 1_000_000)
 FASTEST_WITH_UPDATES = 30
-_QUIET_SECONDS, _RAMP_SECONDS = 4.0, 16.0
 _LARGEST_MULTIPLIER = 16
+_MOVES_SHOWN_AT_THE_END, _UPDATES_SHOWN = 2, 3  # before and after a long episode's middle is hurried over
+_MISHAP_SLOWING = 3
+
+
+def speed_label(speed: int) -> str:
+    return "1 step/s" if speed == 1 else f"{round_count(speed)} steps/s"
 
 
 class Pace:
-    """The automatic pace shows some episodes, and learns from ever more between them, unseen."""
+    """The automatic pace shows an episode's beginning and its end, and hurries over a long middle."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.speed: int | None = None  # None: automatic
-        self._multiplier = 1
-        self._watched = 0.0
+        self.multiplier = 1  # of the automatic pace
+        self.lingers = False  # whether the episode now showing is one that matters
         route = snapshot.level.model.route_length
-        self._steps_per_second = snapshot.level.steps_per_second or min(max(route / 1.8, 2.5), 8.0)
-        self._unhurried_steps = min(max(route, 6), 30)  # a longer episode speeds up
-        self.aim(snapshot.episodes, snapshot.settings.episodes)
+        self._steps_per_second = snapshot.level.steps_per_second or min(max(route / 1.6, 3.0), 9.0)
+        self._route = min(max(route, 4), 30)
 
     @property
     def label(self) -> str:
         if self.speed:
-            steps = tally(self.speed).replace(".00", "").replace(".0", "")
-            return "1 step/s" if self.speed == 1 else f"{steps} steps/s"
-        return f"auto ×{self._multiplier}" if self._multiplier > 1 else "auto"
+            return speed_label(self.speed)
+        return f"auto ×{self.multiplier}" if self.multiplier > 1 else "auto"
 
     @property
     def shows_updates(self) -> bool:
@@ -40,47 +41,59 @@ class Pace:
         """Seconds to linger on an outcome."""
         if self.speed:
             return 1 / self.speed if self.shows_updates else 0.0
-        return (0.3 + 0.7 / self._steps_per_second) / self._multiplier / sqrt(self._familiarity)
+        return (0.2 + 1 / self._steps_now) / self.multiplier
 
     @property
-    def _familiarity(self) -> float:
-        """From 1 to 2: someone who has watched for a while can follow a faster pace."""
-        return 1 + min(self._watched / (_QUIET_SECONDS + _RAMP_SECONDS), 1)
+    def _steps_now(self) -> float:
+        if self.lingers:
+            return max(self._steps_per_second / 2, min(self._steps_per_second, 2.5))
+        return self._steps_per_second
 
-    def aim(self, episodes: int, goal: int) -> None:
-        """Start the ramp from here."""
-        self._first, self._span, self._clock = episodes, max(goal - episodes, 0), 0.0
-
-    def elapse(self, seconds: float) -> None:
-        if not self.speed:
-            self._clock += seconds * self._multiplier
-            self._watched += seconds * self._multiplier
+    def choose(self, speed: int | None) -> None:
+        self.speed, self.multiplier = speed, 1
 
     def faster(self) -> None:
         if self.speed:
             self.speed = next((speed for speed in SPEEDS if speed > self.speed), self.speed)
         else:
-            self._multiplier = min(2 * self._multiplier, _LARGEST_MULTIPLIER)
+            self.multiplier = min(2 * self.multiplier, _LARGEST_MULTIPLIER)
 
     def slower(self) -> None:
-        if self._multiplier > 1:
-            self._multiplier //= 2
+        if self.multiplier > 1:
+            self.multiplier //= 2
         else:
-            now = self.speed or self._steps_per_second * self._familiarity
+            now = self.speed or self._steps_now
             self.speed = max((speed for speed in SPEEDS if speed < now), default=SPEEDS[0])
 
-    def due(self) -> int:
-        """The episodes that the automatic pace wants learned by now."""
-        progress = min(max((self._clock - _QUIET_SECONDS) / _RAMP_SECONDS, 0.0), 1.0)
-        if progress == 1:
-            return self._first + self._span
-        return self._first + min(int(self._span ** (progress**0.6)), self._span)  # evenly on a log scale
+    def hurry(self, replay: Replay) -> float:
+        """How many times the usual pace. Growing with the square, it gets through any episode in seconds."""
+        if self.speed:
+            return 1.0
+        if replay.beat >= replay.outcome_beat:
+            is_a_skip = replay.update is not None and replay.update.change is None
+            repeats_to_come = replay.next_change - replay.beat if is_a_skip else 0
+            return 1 + repeats_to_come**2 + (max(replay.changes_made - _UPDATES_SHOWN, 0) / 1.5) ** 2
+        length = len(replay.trace.moves)
+        shown_at_the_start = length if length <= 1.6 * self._route else min(self._route, 8)
+        from_the_ends = min(
+            replay.moved - shown_at_the_start, length - replay.moved - _MOVES_SHOWN_AT_THE_END
+        )
+        return 1 + (max(from_the_ends, 0) / 2) ** 2
+
+    def furthest(self, replay: Replay) -> int:
+        """The beat that no hurry may carry it past: the outcome, or one of the first updates that count."""
+        if replay.beat < replay.outcome_beat:
+            return replay.outcome_beat
+        return replay.next_change if replay.changes_made < _UPDATES_SHOWN and not self.speed else replay.beats
 
     def rate(self, replay: Replay) -> float:
-        """Beats a second. Growing with the square, it gets through any episode in a few seconds."""
+        """Beats a second."""
         if self.speed:
             return self.speed if self.shows_updates else self.speed * replay.beats_per_move
-        steps = self._steps_per_second * self._familiarity * self._multiplier
+        hurry = self.hurry(replay)
+        steps = self._steps_now * self.multiplier * hurry
         if replay.beat >= replay.outcome_beat:
-            return max(steps / 2, self._multiplier) * self._familiarity * (1 + (replay.updated / 4) ** 2)
-        return steps * replay.beats_per_move * (1 + (replay.moved / self._unhurried_steps) ** 2)
+            return steps / 3 if self.lingers else steps
+        if replay.shows_a_mishap and hurry == 1:  # a fall takes longer than a step
+            steps /= _MISHAP_SLOWING
+        return steps * replay.beats_per_move

@@ -1,5 +1,6 @@
 """Stepping through a trace, in either direction, with Q as it stood at each moment."""
 
+from bisect import bisect_right
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -11,7 +12,9 @@ from mcterm.learning.methods import Job
 from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.state import copy_estimates
 from mcterm.learning.trace import Move, Trace, Update
+from mcterm.live.tween import Tween
 from mcterm.support.arrays import Ints, Records
+from mcterm.worlds.model import MISHAPS
 
 
 class Replay:
@@ -31,11 +34,28 @@ class Replay:
         self.beats = len(self._events)
         self._moves_by = [0, *accumulate(isinstance(event, Move) for event in self._events)]
         self._updates_by = [0, *accumulate(isinstance(event, Update) for event in self._events)]
+        self._change_beats = [
+            beat for beat, event in enumerate(self._events, 1) if isinstance(event, Update) and event.change
+        ]
         self.beat = 0
+        self.tween = Tween()  # of the last move, or the last card
         self._tables = 0, before  # as they stood after so many updates
 
     def seek(self, beat: int) -> None:
+        """Go there at once."""
         self.beat = min(max(beat, 0), self.beats)
+        self.tween.finish()
+
+    def play_to(self, beat: int) -> bool:
+        """Go on to there. Returns whether that shows something move, for which `tween` should be started."""
+        before = self.moved, self.closing_beats_shown
+        self.beat = min(beat, self.beats)
+        return (self.moved, self.closing_beats_shown) != before
+
+    @property
+    def shows_a_mishap(self) -> bool:
+        """Whether the last move was a fall or a crash."""
+        return self.moved > 0 and self.trace.event(self.moved - 1) in MISHAPS
 
     @property
     def done(self) -> bool:
@@ -50,6 +70,17 @@ class Replay:
     def updated(self) -> int:
         """How many updates have been made."""
         return self._updates_by[self.beat]
+
+    @property
+    def changes_made(self) -> int:
+        """How many of those were not skipped."""
+        return bisect_right(self._change_beats, self.beat)
+
+    @property
+    def next_change(self) -> int:
+        """The beat of the next update that is not skipped, or else the last beat."""
+        made = self.changes_made
+        return self._change_beats[made] if made < len(self._change_beats) else self.beats
 
     @property
     def update(self) -> Update | None:

@@ -1,33 +1,44 @@
-"""Line plots in braille dots, small enough for a corner of the screen."""
+"""Learning curves, small enough for a corner of the screen."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 import numpy as np
-from rich.segment import Segment
 
-from mcterm.render.palette import Line, Palette, blend, paint
+from mcterm.render.canvas import Canvas
+from mcterm.render.colours import Colour, blend
+from mcterm.render.palette import BOLD, DIM, Line, Palette
+from mcterm.render.value_axis import ValueAxis
 from mcterm.support.arrays import Floats, Ints
-from mcterm.support.text import fitted, tally
+from mcterm.support.text import round_count
 
-_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
-_AXIS = 6
+_MARGIN = 6  # for the values' labels
+_SPAN_FOR_A_LOG_AXIS = 100
+_LONGEST_STEP = 5  # times the episodes at which it begins
 
 
 class Series(NamedTuple):
     x: Ints
     y: Floats
-    colour: str
+    colour: Colour
     low: Floats | None = None
     high: Floats | None = None
     tag: str = ""  # one character, set on the line so that colour is not its only name
+    in_steps: bool = False  # each value holds until the next, as a policy's does
+    is_filled: bool = False
 
 
 class Reference(NamedTuple):
     value: float
-    label: str
-    colour: str
+    labels: tuple[
+        str, ...
+    ]  # the longest first: the first that fits is used, and the last only if none does anywhere
+
+
+def spans_decades(series: Sequence[Series]) -> bool:
+    drawn = [line.x for line in series if len(line.x)]
+    return bool(drawn) and max(x[-1] for x in drawn) >= _SPAN_FOR_A_LOG_AXIS * min(x[0] for x in drawn)
 
 
 def draw_curve(
@@ -37,129 +48,141 @@ def draw_curve(
     palette: Palette,
     references: Sequence[Reference] = (),
     marks: Sequence[tuple[int, str]] = (),
-    logarithmic: bool = False,
+    log_episodes: bool = False,
+    log_values: bool = False,
+    unit: str = "episodes",
 ) -> list[Line]:
     """A plot of `height` lines, the last being the episode axis. −∞ has the floor to itself."""
-    columns, rows = width - _AXIS, height - 1
     drawn = [line for line in series if len(line.x)]
-    references = [reference for reference in references if np.isfinite(reference.value)]
-    if columns < 6 or rows < 1 or not drawn:
+    if width < _MARGIN + 6 or height < 2 or not drawn:
         return []
-    last = max(int(line.x[-1]) for line in drawn)
-    first = 1 if logarithmic else 0
-
-    def along(x: Any) -> Any:
-        return np.log(x) / np.log(max(last, 2)) if logarithmic else x / max(last, 1)
-
-    axis = _Axis(np.concatenate([line.y for line in drawn]), [r.value for r in references], logarithmic, rows)
-
-    glyphs = np.full((rows, columns), " ")
-    inks = np.full((rows, columns), palette.faint_ink, dtype=object)
-    footer = list(f"{first} {tally(last).rjust(columns - 2)}")
+    references = [reference for reference in references if np.isfinite(reference.value)]
+    values = np.concatenate([line.y for line in drawn])
+    axis = ValueAxis(values, [reference.value for reference in references], log_values, height - 1)
+    first, last = min(int(line.x[0]) for line in drawn), max(int(line.x[-1]) for line in drawn)
+    plot = _Plot(Canvas(width, height, palette), axis, first if log_episodes else 0, last)
+    plot.draw_axes(unit)
     for episode, label in marks[-20:]:
-        column = min(int(along(max(episode, first)) * columns), columns - 1)
-        glyphs[:, column], inks[:, column] = "┆", palette.explore_ink
-        footer[min(max(column, 2), columns - 6)] = label[0]
+        plot.draw_mark(episode, label)
     for reference in references:
-        row = axis.place(np.array([reference.value]))[0]
-        glyphs[row // 4], inks[row // 4] = chr(0x2800 + _DOT_BITS[row % 4, 0]), reference.colour
+        plot.draw_reference(reference)
     for line in drawn:
-        if line.low is not None and line.high is not None:
-            shade = blend(line.colour, palette.ground or "#808080", 0.55)
-            for edge in (line.low, line.high):
-                _plot(glyphs, inks, along(line.x), axis.place(edge), shade, dotted=True)
+        plot.draw_band(line)
     for line in drawn:
-        _plot(glyphs, inks, along(line.x), axis.place(line.y), line.colour)
+        plot.draw_series(line)
+    plot.label_references(references)
     for index, line in enumerate(line for line in drawn if line.tag):
-        point = max(0, len(line.x) - 2 - 3 * index)
-        column = min(int(along(line.x[point]) * columns), columns - 1)
-        row = axis.place(line.y)[point] // 4
-        glyphs[row, column], inks[row, column] = line.tag[-1], line.colour
+        plot.tag(line, index)
+    return plot.canvas.lines()
 
-    lines, ticks = [], axis.ticks()
-    for row in range(rows):
-        runs = groupby(zip(inks[row], glyphs[row].tolist(), strict=True), key=lambda pair: pair[0])
-        plotted = [
-            Segment("".join(glyph for _, glyph in run), paint(ink, palette.ground)) for ink, run in runs
-        ]
-        lines.append(
-            [
-                palette(ticks.get(row, "").rjust(_AXIS - 1), "faint"),
-                palette("┤" if row in ticks else "│", "rule"),
-                *plotted,
-            ]
+
+class _Plot:
+    """Its episode axis is logarithmic if `first` is above 0. Places are in braille dots."""
+
+    def __init__(self, canvas: Canvas, axis: ValueAxis, first: int, last: int) -> None:
+        self.canvas, self._axis, self._palette = canvas, axis, canvas.palette
+        self._first, self._last = first, max(last, first + 1)
+        self._rows, self._columns = canvas.height - 1, canvas.width - _MARGIN
+
+    def _across(self, episodes: Any) -> Any:
+        share = episodes / self._last
+        if self._first:
+            share = np.log(np.maximum(episodes, self._first) / self._first) / np.log(self._last / self._first)
+        return 2 * _MARGIN + np.minimum(share, 1) * (2 * self._columns - 1)
+
+    def draw_axes(self, unit: str) -> None:
+        canvas, faint = self.canvas, self._palette.faint
+        canvas.scatter(np.s_[: self._rows, _MARGIN - 1], "│", self._palette.rule, DIM)
+        for row, label in self._axis.ticks(_MARGIN - 1).items():
+            canvas.write(_MARGIN - 1 - len(label), row, label, faint, DIM)
+        end = round_count(self._last)
+        if len(end + unit) + 5 <= self._columns and self._last > 1:
+            end = f"{end} {unit}"
+        canvas.write(canvas.width - len(end), self._rows, end, faint, DIM)
+        ticks = [self._first]
+        if self._first:
+            ticks += [10**power for power in range(ceil(log10(self._first)), floor(log10(self._last)) + 1)]
+        for episodes in ticks:
+            x, label = int(self._across(episodes)) // 2, round_count(episodes)
+            if not canvas.words[self._rows, x - 2 : x + len(label) + 1].any():
+                canvas.write(x, self._rows, label, faint, DIM)
+
+    def draw_mark(self, episode: int, label: str) -> None:
+        """Where a setting was changed."""
+        x = int(self._across(episode)) // 2
+        self.canvas.scatter(np.s_[: self._rows, x], "┆", self._palette.accent)
+        self.canvas.write(x, self._rows - 1, label[0], self._palette.accent, BOLD)
+
+    def draw_reference(self, reference: Reference) -> None:
+        self.canvas.scatter(np.s_[self._row_of(reference), _MARGIN:], "┄", self._palette.exact)
+
+    def label_references(self, references: Sequence[Reference]) -> None:
+        """On its line if the curves leave room there. Otherwise below, after a piece of the line."""
+        canvas, first_free_row = self.canvas, 0
+        for reference in sorted(references, key=lambda reference: -reference.value):
+            own_row = self._row_of(reference)
+            rows = range(max(own_row, first_free_row), self._rows)
+            attempts = [(row, label) for row in rows for label in reference.labels]
+            for row, label in sorted(attempts, key=lambda attempt: attempt[1] == reference.labels[-1]):
+                label = f"{label} " if row == own_row else f"┄ {label}"
+                if (x := self._free_place(row, len(label))) is not None:
+                    canvas.write(x, row, label, self._palette.exact)
+                    first_free_row = row + 1
+                    break
+
+    def _free_place(self, row: int, length: int) -> int | None:
+        """At either end of a row, where no curve and no other label is."""
+        glyphs, words = self.canvas.glyphs[row], self.canvas.words[row]
+        is_taken = (words > 0) | (glyphs >= ord("⠀"))
+        for x in (_MARGIN, self.canvas.width - length):
+            if _MARGIN <= x <= self.canvas.width - length and not is_taken[x : x + length].any():
+                return x
+        return None
+
+    def _row_of(self, reference: Reference) -> int:
+        return int(self._axis.place(np.array([reference.value]))[0]) // 4
+
+    def _trace(self, line: Series, values: Floats) -> tuple[Ints, Ints]:
+        """A height for every column of dots that the line spans."""
+        x, heights = self._across(line.x), self._axis.place(values)
+        across = np.arange(round(x[0]), round(x[-1]) + 1)
+        if line.in_steps:
+            return across, heights[(np.searchsorted(x.round(), across, side="right") - 1).clip(0)]
+        return across, np.interp(across, x, heights).round().astype(np.int64)
+
+    def draw_band(self, line: Series) -> None:
+        shade = blend(line.colour, self._palette.ground, 0.5)
+        for edge in (line.low, line.high):
+            if edge is not None:
+                across, down = self._trace(line, edge)
+                self.canvas.dots(across[::2], down[::2], shade)
+
+    def draw_series(self, line: Series) -> None:
+        across, down = self._trace(line, line.y)
+        if line.is_filled:
+            self._fill(across // 2, down)
+        before, rows = np.append(down[0], down[:-1]), np.arange(4 * self._rows)[:, None]
+        is_on_line = (rows >= np.minimum(down, before + 1)) & (rows <= np.maximum(down, before - 1))
+        if line.in_steps:
+            is_on_line &= self._is_known(line, across)
+        dot_rows, dot_columns = np.nonzero(is_on_line)
+        self.canvas.dots(across[dot_columns], dot_rows, line.colour)
+        if line.is_filled:  # the main curve is drawn twice as thick
+            self.canvas.dots(across[dot_columns], np.minimum(dot_rows + 1, 4 * self._rows - 1), line.colour)
+
+    def _is_known(self, line: Series, across: Ints) -> Any:
+        """A step is not drawn on for long: a policy that was not looked at may have been anything."""
+        before = (np.searchsorted(self._across(line.x).round(), across, side="right") - 1).clip(0)
+        return across <= self._across(_LONGEST_STEP * line.x[before]).round()
+
+    def _fill(self, columns: Ints, down: Ints) -> None:
+        """Below the curve, faintly enough to write on."""
+        rows, palette = np.arange(2 * self._rows)[:, None], self._palette
+        self.canvas.pixels[: 2 * self._rows, columns] = np.where(
+            2 * rows >= down, palette.bar, palette.ground
         )
-    corner = "↕log" if axis.knee else ""
-    return [*lines, [palette(corner.center(_AXIS) + "".join(footer), "faint")]]
 
-
-class _Axis:
-    """Linear, unless the values span so much that the early ones would flatten the rest."""
-
-    def __init__(self, values: Floats, references: list[float], logarithmic: bool, rows: int) -> None:
-        drawable = np.isfinite(values) & (values > 0) if logarithmic else np.isfinite(values)
-        finite = np.append(values[drawable], references)
-        low, high = (finite.min(), finite.max()) if len(finite) else (1.0, 1.0)
-        typical = float(np.median(np.abs(finite))) if len(finite) else 0.0
-        self.logarithmic, self.rows = logarithmic, rows
-        self.has_floor, self.has_numbers = bool(np.isneginf(values).any()), bool(len(finite))
-        self.finite_rows = max(rows - 1, 1) if self.has_floor else rows
-        self.knee = typical if typical and high - low > 8 * typical and not logarithmic else 0.0
-        self.top, self.bottom = self._bend(high), self._bend(low)
-        self.flat = self.top == self.bottom
-        if self.flat:
-            self.bottom -= 1
-            if not self.has_floor:  # so that the one value lies in the middle
-                self.top += 1
-
-    def _bend(self, value: Any) -> Any:
-        if self.logarithmic:
-            return np.log(np.maximum(value, 1e-300))
-        return np.arcsinh(value / self.knee) if self.knee else value
-
-    def _unbend(self, bent: float) -> float:
-        if self.logarithmic:
-            return float(np.exp(bent))
-        return float(np.sinh(bent) * self.knee if self.knee else bent)
-
-    def place(self, values: Floats) -> Ints:
-        """In dots from the top."""
-        share = (self.top - self._bend(values)) / (self.top - self.bottom)
-        dots = np.nan_to_num(share, nan=1).clip(0, 1) * (4 * self.finite_rows - 1)
-        places: Ints = np.where(np.isneginf(values), 4 * self.rows - 1, dots.round()).astype(np.int64)
-        return places
-
-    def ticks(self) -> dict[int, str]:
-        """Labels by row, all different."""
-        rows, shares = self.finite_rows, {0: 0.0} if self.has_numbers else {}
-        if shares and not (self.flat and self.has_floor):
-            shares.setdefault(rows - 1, 1.0)
-            if rows > 6:
-                shares[rows // 2] = (rows // 2 + 0.5) / rows
-        ticks: dict[int, str] = {}
-        for row, share in shares.items():
-            if (label := self._label(share)) not in ticks.values():
-                ticks[row] = label
-        return ticks | {self.rows - 1: "−∞"} if self.has_floor else ticks
-
-    def _label(self, share: float) -> str:
-        bent = self.top + share * (self.bottom - self.top)
-        value = self._unbend(bent)
-        tiny = self.logarithmic and value < 0.01
-        return f"{value:.0e}".replace("e-0", "e-") if tiny else fitted(value, _AXIS - 1)
-
-
-def _plot(glyphs: Ints, inks: Ints, along: Floats, heights: Ints, colour: str, dotted: bool = False) -> None:
-    rows, columns = glyphs.shape
-    x = along * (2 * columns - 1)
-    across = np.arange(round(x[0]), round(x[-1]) + 1)
-    y = np.interp(across, x, heights).round().astype(np.int64)
-    before = y if dotted else np.append(y[0], y[:-1])
-    down = np.arange(4 * rows)[:, None]
-    dots = np.zeros((4 * rows, 2 * columns), bool)
-    dots[:, across] = (down >= np.minimum(y, before + 1)) & (down <= np.maximum(y, before - 1))
-    if dotted:
-        dots[:, 1::2] = False
-    codes = np.einsum("ricj,ij->rc", dots.reshape(rows, 4, columns, 2).astype(np.int64), _DOT_BITS)
-    glyphs[codes > 0] = (0x2800 + codes[codes > 0]).astype("<u4").view("<U1")
-    inks[codes > 0] = colour
+    def tag(self, line: Series, index: int) -> None:
+        across, down = self._trace(line, line.y)
+        point = max(len(across) - 3 - 6 * index, 0)
+        self.canvas.write(int(across[point]) // 2, int(down[point]) // 4, line.tag[-1], line.colour, BOLD)

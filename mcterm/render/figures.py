@@ -8,15 +8,17 @@ import numpy as np
 
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.formats.export import COMPARISON, RUN, stamp
+from mcterm.render.colours import CATEGORIES, hex_of
 from mcterm.render.drawings import drawing_of
 from mcterm.render.heatmap import EngFormatter, new_figure, rc_context
-from mcterm.render.palette import CATEGORIES, Scale
+from mcterm.render.scale import Scale
 from mcterm.support.arrays import Floats
 from mcterm.support.text import number
 
 if TYPE_CHECKING:
     from mcterm.analysis.compare import Comparison
 
+_COLOURS = [hex_of(colour) for colour in CATEGORIES]
 _STYLE: Any = {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False, "svg.fonttype": "none"}
 
 
@@ -37,7 +39,7 @@ def comparison_figure(comparison: "Comparison", suffix: str) -> bytes:
         figure = new_figure(8, 4.5)
         axes = figure.subplots()
         for index, group in enumerate(comparison.groups):
-            band, colour = group.band(comparison.curve), CATEGORIES[index % len(CATEGORIES)]
+            band, colour = group.band(comparison.curve), _COLOURS[index % len(_COLOURS)]
             dashes = ("-", "--", "-.", ":")[index % 4]
             axes.plot(
                 group.episodes, band.middle, dashes, color=colour, label=group.label.replace("$", r"\$")
@@ -67,13 +69,13 @@ def _rendered(figure: Any, suffix: str, own_stamp: str) -> bytes:
 def _learning_curve(axes: Any, evaluation: Evaluation) -> None:
     history = evaluation.snapshot.history
     episodes, returns = history.curve("episode_return", 200)
-    axes.plot(episodes, returns, color=CATEGORIES[0], linewidth=1.2, label="mean return while learning")
+    axes.plot(episodes, returns, color=_COLOURS[0], linewidth=1.2, label="mean return while learning")
     seeing = " for an agent that can see" if evaluation.snapshot.level.has_fog else ""
     references = (
         ("optimum" + seeing, evaluation.optimal, "--"),
         ("this greedy policy", evaluation.greedy, ":"),
     )
-    for (label, solution, dashes), colour in zip(references, CATEGORIES[1:], strict=False):
+    for (label, solution, dashes), colour in zip(references, _COLOURS[1:], strict=False):
         if solution and np.isfinite(solution.value):
             axes.axhline(
                 solution.value, linestyle=dashes, color=colour, label=f"{label}: {number(solution.value)}"
@@ -90,6 +92,6 @@ def _learning_curve(axes: Any, evaluation: Evaluation) -> None:
 def _crop_early_returns(axes: Any, values: Floats) -> None:
     """Crop the first terrible returns, which would flatten everything after them."""
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    scale, top = Scale.fit(values, ()), axes.dataLim.y1
+    scale, top = Scale.fit(values), axes.dataLim.y1
     if scale.clips_low and top > scale.low:
         axes.set_ylim(scale.low - 0.5 * (top - scale.low), top + 0.1 * (top - scale.low))

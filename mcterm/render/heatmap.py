@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from mcterm.analysis.route import Route
-from mcterm.render.board import shown_states
-from mcterm.render.cell import TILE_COLOURS
-from mcterm.render.palette import PRINTED, Scale
+from mcterm.render.board.terrain import ROLE_COLOURS
+from mcterm.render.board.tiles import shown_states
+from mcterm.render.colours import hex_of
+from mcterm.render.palette import LIGHT
 from mcterm.render.picture import Picture
+from mcterm.render.scale import Scale
 from mcterm.render.views import arrows
 from mcterm.support.arrays import Bools, Ints
 from mcterm.support.errors import missing_extra
@@ -50,11 +52,11 @@ def draw_heatmap(
     one_line: bool = False,
 ) -> None:
     """`observations` fill the places where the two-dimensional `present` is true."""
-    (cells, shading), counting = picture.cells(observations), picture.view.shows_counts
+    cells, counting = picture.cells(observations), picture.view.shows_counts
     assert cells.visits is not None
     grid = np.full(present.shape, np.nan)
     grid[present] = np.where(cells.visits > 0, cells.visits if counting else cells.value, np.nan)
-    scale = scale or shading.scale
+    scale = scale or picture.scale(cells)
     norm = Normalize(scale.low, scale.high)
     if counting:
         norm = LogNorm(10**scale.low, max(10**scale.high, 10**scale.low + 1))
@@ -87,7 +89,9 @@ def draw_map(axes: Any, picture: Picture, title: str) -> None:
     observations = level.model.observations[shown_states(picture, np.flatnonzero(standing), {})]
     draw_heatmap(axes, picture, observations, standing.reshape(terrain.tiles.shape))
     fills = [
-        to_rgba(TILE_COLOURS.get(tile.role, PRINTED.wall), alpha=0 if tile.role in STANDING_ROLES else 1)
+        to_rgba(
+            hex_of(ROLE_COLOURS.get(tile.role, LIGHT.wall)), alpha=0 if tile.role in STANDING_ROLES else 1
+        )
         for tile in terrain.legend
     ]
     axes.imshow(np.array(fills, np.float32)[terrain.tiles], interpolation="nearest")
@@ -102,7 +106,7 @@ def draw_map(axes: Any, picture: Picture, title: str) -> None:
 
 
 def draw_route(axes: Any, board: Board, route: Route) -> None:
-    cells = board.cell_of[[state for state, _ in route.moves]].tolist()
+    cells = board.cell_of[[state for state, _, _ in route.moves]].tolist()
     if route.ends_in is not None:
         cells.append(route.ends_in)
     rows, columns = np.divmod(cells, board.terrain.width)

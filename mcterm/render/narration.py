@@ -1,62 +1,80 @@
 """A replay's beat in words, with the arithmetic that the learner really did."""
 
-from mcterm.learning.trace import Change, Trace, Update
+from mcterm.learning.trace import Change, Choice, Trace, Update
 from mcterm.live.replay import Replay
 from mcterm.render.drawings import drawing_of
 from mcterm.render.drawings.base import Phrase
-from mcterm.render.palette import Line, Palette
+from mcterm.render.palette import Line, Palette, width_of
 from mcterm.render.views import arrows
 from mcterm.support.text import number, plural, signed
 
+_REASONS: dict[Choice, Phrase] = {
+    Choice.GREEDY: ("its best action", "text"),
+    Choice.TIE: ("a toss-up", "text"),
+    Choice.POLICY: ("its policy", "text"),
+    Choice.EXPLORING: ("exploring", "explore"),
+    Choice.ANY_START: ("a random start", "explore"),
+}
 
-def narrate(replay: Replay, palette: Palette, room: int) -> list[Line]:
+
+def narrate(replay: Replay, palette: Palette, width: int, room: int) -> list[Line]:
     """One line, or with `room` for two, an update worked in full."""
     if not replay.update:
-        return [_joined(palette, _move(replay))]
-    return [_joined(palette, phrases) for phrases in _update(replay.trace, replay.update, in_full=room > 1)]
+        return [_joined(palette, _move(replay), width)]
+    lines = _update(replay.trace, replay.update, in_full=room > 1)
+    return [_joined(palette, phrases, width) for phrases in lines]
 
 
-def _joined(palette: Palette, phrases: list[Phrase]) -> Line:
-    line = [segment for text, style in phrases for segment in (palette(" · ", "rule"), palette(text, style))]
-    return [palette(" "), *line[1:]]
+def _joined(palette: Palette, phrases: list[Phrase], width: int) -> Line:
+    """As many whole phrases as fit."""
+    line = [palette(*phrases[0])]
+    for text, style in phrases[1:]:
+        more = [palette(" · ", "rule"), palette(text, style)]
+        if width_of(line + more) <= width:
+            line += more
+    return line
 
 
 def _move(replay: Replay) -> list[Phrase]:
     trace, t = replay.trace, replay.focus
-    level, move, drawing = trace.level, trace.moves[t], drawing_of(trace.level)
-    place = level.state_name(trace.observation(t))
+    move, drawing = trace.moves[t], drawing_of(trace.level)
     if not replay.moved:
+        place = trace.level.state_name(trace.observation(t))
         return [(f"Episode {trace.number:,} begins at {place}", "faint")]
     phrases = [
-        (f"t {t} {place} {level.action_label(move.action)}", "text"),
-        (str(move.choice), "explore" if move.explored else "text"),
+        (f"Step {t + 1:,}: {drawing.deed(move.action)}", "text"),
+        _REASONS[move.choice],
         *drawing.happenings(trace.event(t), trace.slipped(t)),
     ]
     if replay.last_move <= replay.beat < replay.outcome_beat:
         return [*phrases, (drawing.suspense(replay), "faint")]
-    phrases.append((f"R {signed(move.reward)}", "gold"))
+    phrases.append((f"reward {signed(move.reward)}", "reward"))
     if replay.beat == replay.outcome_beat and not trace.finished:
-        phrases.append(("cut off, unfinished", "bad"))
+        phrases.append(("out of steps", "bad"))
     return phrases
 
 
 def _update(trace: Trace, update: Update, in_full: bool) -> list[list[Phrase]]:
     level, settings, t, change = trace.level, trace.settings, update.t, update.change
-    phrases = []
+    phrases = [(f"Step {t + 1:,}", "text")]
     if in_full:
         action = level.short_action_label(trace.moves[t].action)
-        phrases.append((f"t {t} {level.state_name(trace.observation(t))} {action}", "text"))
-    phrases.append((_sample(trace, update), "gold"))
+        phrases = [(f"Step {t + 1:,}, {action} at {level.state_name(trace.observation(t))}", "text")]
+    phrases.append((_sample(trace, update), "reward"))
     if settings.off_policy:
-        phrases.append((f"W {number(update.ratio)}", "accent"))
+        phrases.append((f"weight {number(update.ratio)}", "text"))
     if not change:
-        return [[*phrases, (f"skipped: first visit at t {trace.first_visit(t)}", "faint")]]
-    if in_full or not settings.off_policy:
-        phrases.append((_visit(trace, t, change), "text"))
+        skipped = f"skipped: a repeat of step {trace.first_visit(t) + 1:,}"
+        if in_full:
+            return [phrases, [(f"{skipped}, and only the first visit counts", "faint")]]
+        return [[*phrases, (skipped, "faint")]]
     effects = _effects(trace, update, change)
     if in_full:
-        return [phrases, [(_worked(trace, update, change), "good"), *effects]]
-    return [[*phrases, (f"Q {number(change.q_before, 5)} → {number(change.after.q, 5)}", "good"), *effects]]
+        return [
+            [*phrases, (_visit(trace, t, change), "faint")],
+            [(_worked(trace, update, change), "text"), *effects],
+        ]
+    return [[*phrases, (f"Q was {number(change.q_before)}, now {number(change.after.q)}", "text"), *effects]]
 
 
 def _sample(trace: Trace, update: Update) -> str:
@@ -64,7 +82,7 @@ def _sample(trace: Trace, update: Update) -> str:
     discounted = f"{number(trace.settings.gamma)} × {number(update.next_value)}"
     if trace.settings.bootstraps:
         return f"target ← {number(reward)} + {discounted} = {number(update.sample)}"
-    return f"G ← {discounted} {_added(reward)} = {number(update.sample)}"
+    return f"return G ← {discounted} {_added(reward)} = {number(update.sample)}"
 
 
 def _visit(trace: Trace, t: int, change: Change) -> str:
@@ -93,9 +111,9 @@ def _effects(trace: Trace, update: Update, change: Change) -> list[Phrase]:
 
     effects = []
     if update.changed_best_action:
-        effects.append((f"best was {best(change.policy_before)}, now {best(change.policy_after)}", "explore"))
+        effects.append((f"best was {best(change.policy_before)}, now {best(change.policy_after)}", "good"))
     if trace.settings.off_policy and update.t == len(trace.moves) - trace.usable:
-        effects.append((f"{trace.usable} of {plural(len(trace.moves), 'step')} usable", "accent"))
+        effects.append((f"{trace.usable} of {plural(len(trace.moves), 'step')} usable", "faint"))
     return effects
 
 

@@ -1,165 +1,153 @@
-"""Colours and styles, shared by the app and by printed output."""
+"""The themes' colours, each with one meaning, and the styled lines that everything is drawn as."""
 
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
-import numpy as np
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
+from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-from mcterm.support.arrays import Floats, Ints
+from mcterm.render.colours import Colour, blend, ink_on
 
 Line = list[Segment]
-SHADES = 48
-
-BLACK, WHITE = "#10131a", "#ffffff"
-GOLD, PINK, SKY, RED, GREEN = "#ffcf4a", "#ff7ac8", "#8fdcff", "#e5484d", "#1f9d63"
-
-
-def _ramp(*stops: str) -> tuple[str, ...]:
-    anchors = np.array([list(bytes.fromhex(stop)) for stop in stops])
-    places = np.linspace(0, len(stops) - 1, SHADES)
-    channels = [np.interp(places, np.arange(len(stops)), channel) for channel in anchors.T]
-    return tuple("#" + bytes(map(round, colour)).hex() for colour in zip(*channels, strict=True))
-
-
-# Perceptually even and colour-blind safe: points on viridis and inferno (Smith and van der Walt),
-# and on ColorBrewer's purple to orange.
-VALUES = _ramp("440154", "482878", "3e4989", "31688e", "26828e", "1f9e89", "35b779", "6ece58", "b5de2b")
-HEAT = _ramp("420a68", "6a176e", "932667", "bc3754", "dd513a", "f37819", "fca50a")
-ERRORS = _ramp("542788", "998ec3", "d8daeb", "f7f7f7", "fee0b6", "f1a340", "b35806")
-# Okabe and Ito's categories.
-CATEGORIES = (
-    "#0072b2",
-    "#009e73",
-    "#e69f00",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#f0e442",
-    "#7a6fd0",
-    "#999999",
-)
-
-
-@cache
-def paint(ink: str | None, ground: str | None, bold: bool = False) -> Style:
-    return Style(color=ink, bgcolor=ground, bold=bold or None)
-
-
-@cache
-def blend(colour: str, other: str, share: float) -> str:
-    mixed = (
-        a + (b - a) * share for a, b in zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    )
-    return "#" + bytes(map(round, mixed)).hex()
-
-
-@cache
-def ink_on(ground: str) -> str:
-    red, green, blue = bytes.fromhex(ground[1:])
-    return BLACK if 0.299 * red + 0.587 * green + 0.114 * blue > 128 else WHITE
-
-
-def chip(ground: str, bold: bool = True) -> Style:
-    return paint(ink_on(ground), ground, bold)
+# Text attributes, as bits. The last two apply only where there is no colour to do their job.
+PLAIN, BOLD, UNDERLINE, DIM, REVERSE = 0, 1, 2, 4, 8
+_QUIET_INKS = ("faint", "rule")
 
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    ground: str | None  # None: the terminal's own
-    ink: str | None
-    faint_ink: str
-    rule_ink: str
-    accent_ink: str
-    good_ink: str
-    bad_ink: str
-    explore_ink: str
-    gold_ink: str
-    blank: str  # a cell with nothing to show
-    wall: str
+    """Its greys are all but neutral, so that a terminal with 256 colours keeps them apart."""
 
-    def style(self, name: str = "text", bold: bool = False) -> Style:
-        return paint(self.ink if name == "text" else getattr(self, f"{name}_ink"), self.ground, bold)
+    ground: Colour
+    bar: Colour  # behind the title and the footer
+    floor: Colour  # a cell with nothing to show
+    wall: Colour
+    tile_ink: Colour
+    quietness: float  # how far a ramp is moved towards the ground, so that it stays behind the agent
+    text: Colour
+    faint: Colour
+    rule: Colour
+    accent: Colour  # whatever can be operated, and the player
+    agent: Colour  # the agent, and its path
+    explore: Colour  # a random move
+    slip: Colour  # ice, wind, and a move that they spoiled
+    reward: Colour  # rewards, and the returns that are made of them
+    good: Colour  # the best action, and the route that those make
+    bad: Colour  # danger, and loss
+    exact: Colour  # what the solver knows
+    warning: Colour  # the coach's complaints
+    side_a: Colour  # the two agents of a duel
+    side_b: Colour
+    in_colour: bool = True
+    is_transparent: bool = False  # whether `ground` and `text` are left to the terminal
+
+    def colour(self, name: str) -> Colour:
+        colour: Colour = getattr(self, name)
+        return colour
+
+    def quietened(self, colours: Any) -> Any:
+        return blend(colours, self.ground, self.quietness)
+
+    def paint(self, ink: Colour, ground: Colour, attributes: int = PLAIN) -> Style:
+        return _style(self, int(ink), int(ground), attributes)
 
     def __call__(self, text: str, name: str = "text", bold: bool = False) -> Segment:
-        return Segment(text, self.style(name, bold))
+        """Text in one of the named colours."""
+        attributes = DIM if name in _QUIET_INKS else PLAIN
+        return Segment(text, self.paint(self.colour(name), self.ground, BOLD if bold else attributes))
+
+    def chip(self, text: str, ground: Colour) -> Segment:
+        """Text on a patch of colour."""
+        return Segment(text, self.paint(ink_on(ground), ground, BOLD | REVERSE))
+
+
+@lru_cache(8192)
+def _style(palette: Palette, ink: Colour, ground: Colour, attributes: int) -> Style:
+    def colour(value: Colour, usual: Colour) -> Color:
+        if not palette.in_colour or (palette.is_transparent and value == usual):
+            return Color.default()
+        return Color.from_rgb(*value.to_bytes(3))
+
+    if palette.in_colour:
+        attributes &= ~(DIM | REVERSE)
+    names = {"bold": BOLD, "underline": UNDERLINE, "dim": DIM, "reverse": REVERSE}
+    chosen: dict[str, Any] = {name: True for name, bit in names.items() if attributes & bit}
+    return Style(color=colour(ink, palette.text), bgcolor=colour(ground, palette.ground), **chosen)
 
 
 DARK = Palette(
-    "#12151d",
-    "#dfe4ee",
-    "#8d96aa",
-    "#394056",
-    "#6cc4ff",
-    "#5fd99a",
-    "#ff7b7b",
-    PINK,
-    GOLD,
-    "#232836",
-    "#5a6278",
+    ground=0x111214,
+    bar=0x222429,
+    floor=0x2B2E35,
+    wall=0x565B66,
+    tile_ink=0xF2F5FA,
+    quietness=0.46,
+    text=0xDFE3EB,
+    faint=0x9096A3,
+    rule=0x41454F,
+    accent=0x6CB8FF,
+    agent=0xFFFFFF,
+    explore=0xFF7AC8,
+    slip=0xA8E6F5,
+    reward=0xFFCF4A,
+    good=0x6CF0B0,
+    bad=0xFF7070,
+    exact=0xC0A4FF,
+    warning=0xFFA45C,
+    side_a=0x48D0D8,
+    side_b=0xF0906C,
 )
 LIGHT = Palette(
-    "#fafaf7",
-    "#1d2230",
-    "#5f6778",
-    "#c5c9d3",
-    "#0667b5",
-    "#0b7a45",
-    "#c22b2b",
-    "#b81f7a",
-    "#9a6700",
-    "#e4e6ea",
-    "#6b7286",
+    ground=0xFBFBFB,
+    bar=0xE7E7E9,
+    floor=0xDFDFE2,
+    wall=0x7A7F8A,
+    tile_ink=0x16171A,
+    quietness=0.56,
+    text=0x212328,
+    faint=0x5F6672,
+    rule=0xB9BCC3,
+    accent=0x0660C0,
+    agent=0x1B1C20,
+    explore=0xD01584,
+    slip=0x0F86A8,
+    reward=0xA86E00,
+    good=0x00753C,
+    bad=0xC62828,
+    exact=0x6B3FD0,
+    warning=0xB84A00,
+    side_a=0x007C88,
+    side_b=0xB8502C,
 )
-# Printed on a terminal whose background is unknown.
-PRINTED = Palette(
-    None,
-    None,
-    "#808898",
-    "#808898",
-    "#2b8fd9",
-    "#22a065",
-    "#e5484d",
-    "#d6459b",
-    "#c28a00",
-    "#2c3242",
-    "#6b7286",
+# For NO_COLOR, and for output that is piped.
+MONOCHROME = replace(DARK, in_colour=False)
+# For a terminal whose background is unknown: its inks read on both black and white.
+PRINTED = replace(
+    DARK,
+    is_transparent=True,
+    faint=0x808898,
+    rule=0x808898,
+    accent=0x2B8FD9,
+    reward=0xE0A820,
+    good=0x3CD690,
+    bad=0xE5484D,
 )
-
-
-class Scale(NamedTuple):
-    low: float
-    high: float
-    colours: tuple[str, ...]
-    clips_low: bool = False
-    clips_high: bool = False
-
-    @classmethod
-    def fit(cls, values: Floats, colours: tuple[str, ...], fenced: bool = True) -> "Scale":
-        """Spans the values, less any beyond Tukey's fences, so that an outlier cannot wash out the rest."""
-        finite = np.sort(values[np.isfinite(values)])
-        if not len(finite):
-            return cls(0.0, 0.0, colours)
-        first, third = finite[len(finite) // 4], finite[3 * len(finite) // 4]
-        reach = 2 * (third - first) if fenced and third > first else np.inf
-        kept = finite[(finite >= first - reach) & (finite <= third + reach)]
-        return cls(float(kept[0]), float(kept[-1]), colours, kept[0] > finite[0], kept[-1] < finite[-1])
-
-    def shades(self, values: Floats) -> Ints:
-        """Indexes into `colours`, with −1 for NaN."""
-        span = self.high - self.low
-        share = (values - self.low) / span if span else np.where(values == self.low, 0.6, values - self.low)
-        shades: Ints = (
-            np.nan_to_num(share.clip(0, 1) * (len(self.colours) - 1), nan=-1).round().astype(np.int64)
-        )
-        return shades
 
 
 def width_of(line: Line) -> int:
     return sum(cell_len(segment.text) for segment in line)
+
+
+def clipped(text: str, width: int) -> str:
+    """The text if it fits. Otherwise as many whole words as do, and an ellipsis."""
+    if cell_len(text) <= width:
+        return text
+    head = set_cell_size(text, max(width, 1))
+    words = head.rpartition(" ")[0].rstrip(" ,:;.")
+    return (words or set_cell_size(text, max(width - 1, 0))) + "…"
 
 
 def plain(lines: list[Line]) -> str:

@@ -1,19 +1,24 @@
 """A subject in a view: what a board, a chart or a figure draws."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from mcterm.analysis.evaluation import Evaluation
-from mcterm.render.palette import VALUES, Line, Palette, Scale
-from mcterm.render.views import VIEWS, Cells, Shading, Subject, View, estimated_cells
-from mcterm.support.arrays import Ints
+from mcterm.render.palette import Line, Palette
+from mcterm.render.scale import Scale, faded
+from mcterm.render.views import FEW_RETURNS, VIEWS, Cells, Subject, View, estimated_cells
+from mcterm.support.arrays import Floats, Ints
+
+_SAMPLED_FOR_A_SHARED_SCALE = 4000  # observations
 
 
 @dataclass(frozen=True, eq=False)
 class Picture(Subject):
     view: View = VIEWS["values"]
+    fixed_scale: Scale | None = None  # in place of one that fits what is in sight
 
     @classmethod
     def of(cls, evaluation: Evaluation, view: View) -> Self:
@@ -25,17 +30,47 @@ class Picture(Subject):
         """Whether it has what its view needs."""
         return (self.exact if self.view.needs_solver else self.snapshot) is not None
 
-    def cells(self, observations: Ints) -> tuple[Cells, Shading]:
+    def cells(self, observations: Ints) -> Cells:
         if self.ready:
-            cells = self.view.cells(self, observations)
-            return cells, self.view.shading(self, cells)
+            return self.view.cells(self, observations)
         # The learner's arrows and counts need no solver.
         cells = estimated_cells(Subject(self.level) if self.view.shows_exact_policy else self, observations)
-        blank = Shading(np.full(len(observations), -1), Scale(0, 0, VALUES))
-        return cells._replace(value=np.full(len(observations), np.nan)), blank
+        return cells._replace(value=np.full_like(cells.value, np.nan), q=np.full_like(cells.q, np.nan))
 
-    def legend(self, scale: Scale, palette: Palette) -> Line:
-        title = palette(self.view.title(self) + " ", "accent", bold=True)
+    def amounts(self, cells: Cells) -> Floats:
+        return self.view.amounts(cells) if self.ready else cells.value
+
+    def firm_amounts(self, cells: Cells) -> Floats:
+        """Those that may set the scale. Until any rests on enough returns, one return has to do."""
+        amounts = self.amounts(cells)
+        if cells.returns is None:
+            return amounts
+        firm = cells.returns >= FEW_RETURNS
+        return amounts[firm if firm.sum() > 1 else cells.returns > 0]
+
+    def scale(self, cells: Cells) -> Scale:
+        return self.fixed_scale or self.view.scale(self, self.firm_amounts(cells))
+
+    def legend(self, scale: Scale, palette: Palette, width: int) -> Line:
         if not self.ready:
-            return [title, palette("no exact values yet", "faint")]
-        return [title, *self.view.legend(self, scale, palette)]
+            return [palette("no exact values yet", "faint")]
+        if self.snapshot and not (self.snapshot.episodes or self.view.shows_exact_policy):
+            return []
+        return self.view.legend(self, scale, palette, width)
+
+
+def trusted(colours: Ints, returns: Ints | None, palette: Palette) -> Ints:
+    """The colours of estimates: pale where they rest on few returns, and the bare floor where on none."""
+    if returns is None:
+        return colours
+    doubtful = np.where(returns > 0, faded(colours, palette), palette.floor)
+    return np.where(returns >= FEW_RETURNS, colours, doubtful)
+
+
+def on_one_scale(pictures: Sequence[Picture]) -> list[Picture]:
+    """Pictures of one level in one view, with a colour meaning the same in all."""
+    first = pictures[0]
+    count = len(first.level.model.legal)
+    sample = np.arange(0, count, 1 + count // _SAMPLED_FOR_A_SHARED_SCALE)
+    amounts = np.concatenate([picture.firm_amounts(picture.cells(sample)) for picture in pictures])
+    return [replace(picture, fixed_scale=first.view.scale(first, amounts)) for picture in pictures]

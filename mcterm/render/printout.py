@@ -13,9 +13,10 @@ from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.grade import Grade
 from mcterm.analysis.solution import Solution
 from mcterm.learning.settings import assignments
+from mcterm.render.colours import CATEGORIES
 from mcterm.render.curve import Series, draw_curve
 from mcterm.render.drawings import drawing_of
-from mcterm.render.palette import CATEGORIES, PRINTED, Line, paint, plain
+from mcterm.render.palette import MONOCHROME, PRINTED, Line, plain
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.support.text import number, plural, printable, wrapped
@@ -39,10 +40,11 @@ def print_lines(console: Console, lines: list[Line]) -> None:
 
 
 def print_picture(console: Console, picture: Picture) -> None:
-    in_colour = _in_colour(console)
-    if drawn := drawing_of(picture.level).printed(picture, console.width, in_colour):
-        lines, scale = drawn
-        print_lines(console, [*lines, picture.legend(scale, PRINTED)] if in_colour else lines)
+    palette = PRINTED if _in_colour(console) else MONOCHROME
+    if drawn := drawing_of(picture.level).printed(picture, console.width, palette):
+        lines, legend = drawn
+        title = palette(picture.view.title(picture) + " ", "accent", bold=True)
+        print_lines(console, [*lines, [title, *legend]] if palette.in_colour else lines)
 
 
 def print_facts(console: Console, heading: str, facts: Iterable[tuple[str, str]]) -> None:
@@ -130,7 +132,7 @@ def print_comparison(console: Console, comparison: "Comparison") -> None:
     table = _table("settings", "last error" if errors else "late return", "greedy value", "median", "lost")
     series, lost = [], 0
     for index, group in enumerate(comparison.groups):
-        colour, band = CATEGORIES[index % len(CATEGORIES)], group.band(comparison.curve)
+        colour, band = int(CATEGORIES[index % len(CATEGORIES)]), group.band(comparison.curve)
         series.append(Series(group.episodes, band.middle, colour, band.low, band.high, str(index + 1)))
         values = np.array(
             [-np.inf if run["greedy_value"] is None else run["greedy_value"] for run in group.runs]
@@ -139,13 +141,13 @@ def print_comparison(console: Console, comparison: "Comparison") -> None:
         lost += len(values) - len(finite)
         late = group.curves[:, -1] if errors else np.array([run["mean_return"] for run in group.runs])
         table.add_row(
-            Text.assemble((f"{index + 1} ━ ", paint(colour, None)), group.name),
+            Text.assemble((f"{index + 1} ━ ", PRINTED.paint(colour, PRINTED.ground)), group.name),
             _interval_text(mean_interval(late)),
             _interval_text(mean_interval(finite)) if len(finite) else "",
             number(np.quantile(values, 0.5, method="lower")),
             f"{len(values) - len(finite)} of {len(values)}",
         )
-    plot = draw_curve(series, min(console.width, 100), 15, PRINTED, logarithmic=errors)
+    plot = draw_curve(series, min(console.width, 100), 15, PRINTED, log_episodes=errors, log_values=errors)
     print_lines(console, [[PRINTED(f"{comparison.level.name}: {comparison.caption}", bold=True)], *plot])
     console.print(table)
     print_lines(console, _comparison_settings(comparison, console.width))

@@ -5,18 +5,19 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from rich.segment import Segment
 
 from mcterm.analysis.evaluation import Evaluation, aimed_values, value_errors
 from mcterm.analysis.grade import mistake_costs
 from mcterm.analysis.solution import Solution
 from mcterm.learning.snapshot import Snapshot
-from mcterm.render.palette import CATEGORIES, ERRORS, HEAT, VALUES, Line, Palette, Scale, chip, paint
+from mcterm.render.colours import CATEGORIES, ERRORS, HEAT
+from mcterm.render.palette import Line, Palette
+from mcterm.render.scale import Scale
 from mcterm.support.arrays import Floats, Ints, members, to_masks
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.level import Level
 
-_SWATCHES = 10
+FEW_RETURNS = 5  # an estimate that rests on fewer is drawn faint, and does not set the colour scale
 
 
 @cache
@@ -33,12 +34,9 @@ class Cells(NamedTuple):
     greedy: Ints  # as bit masks
     q: Floats
     visits: Ints | None = None
+    returns: Ints | None = None  # how many the value rests on. None: it is no estimate
+    q_returns: Ints | None = None  # the same for each Q
     better: Ints | None = None  # where the value is what `greedy` gives up: the best actions
-
-
-class Shading(NamedTuple):
-    shades: Ints  # indexes into the scale's colours, or −1
-    scale: Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +53,12 @@ class View:
     """Left as it is, it shows the learner's estimates."""
 
     name: str
-    meaning: str
+    meaning: str  # one line at 80 columns
     needs_solver = False
     shows_exact_policy = False  # so the route drawn over it is not the learner's
-    has_route = True  # whether a printed board draws the greedy route over it
     shows_counts = False  # so its number is the visits
+    shows_each_action = True  # where there is room, a cell has a wedge and a number for each
+    shows_choice = False  # where the choice of action is the whole story, as at Blackjack, that is the colour
 
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
         return None
@@ -71,54 +70,71 @@ class View:
         """Called only once the subject has what the view needs."""
         return estimated_cells(subject, observations)
 
-    def shading(self, subject: Subject, cells: Cells) -> Shading:
-        return _shaded(cells.value, Scale.fit(cells.value, VALUES, fenced=subject.level.values_have_outliers))
+    def amounts(self, cells: Cells) -> Floats:
+        """What the colour stands for."""
+        return cells.value
 
-    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
-        return _colour_bar(scale, fitted(scale.low, 5), fitted(scale.high, 5), palette)
+    def scale(self, subject: Subject, amounts: Floats) -> Scale:
+        return Scale.fit(amounts, fenced=subject.level.values_have_outliers)._replace(warns=True)
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette, width: int) -> Line:
+        return scale.bar(fitted(scale.low, 4), fitted(scale.high, 4), palette, width)
 
 
 class Values(View):
     name = "values"
-    meaning = "the estimated return from each state."
+    meaning = "Each cell: the return that it expects from there, its best action, its visits."
+    shows_choice = True
 
 
 class Policy(View):
     name = "policy"
-    meaning = "the greedy action, as a colour."
+    meaning = "Each cell's colour is the action that the agent now thinks best."
+    shows_each_action = False
+    shows_choice = True
 
-    def shading(self, subject: Subject, cells: Cells) -> Shading:
-        only_action = np.log2(cells.greedy.clip(1)).astype(np.int64)
-        return Shading(
-            np.where(np.bitwise_count(cells.greedy) == 1, only_action, -1), Scale(0, 0, CATEGORIES)
-        )
+    def amounts(self, cells: Cells) -> Floats:
+        only_action = np.log2(cells.greedy.clip(1)) % len(CATEGORIES)
+        return np.where(np.bitwise_count(cells.greedy) == 1, only_action, np.nan)
 
-    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
-        labels = map(subject.level.short_action_label, range(len(subject.level.actions)))
+    def scale(self, subject: Subject, amounts: Floats) -> Scale:
+        return Scale(0, len(CATEGORIES) - 1, CATEGORIES)
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette, width: int) -> Line:
+        glyphs = subject.level.glyphs
+        pad = " " if 3 * len(glyphs) <= width else ""
+        colours = palette.quietened(CATEGORIES).tolist()
         return [
-            Segment(f" {label} ", chip(colour)) for label, colour in zip(labels, CATEGORIES, strict=False)
+            palette.chip(f"{pad}{glyph} ", colour) for glyph, colour in zip(glyphs, colours, strict=False)
         ]
 
 
 class Visits(View):
     name = "visits"
-    meaning = "how many returns each state has learned from."
+    meaning = "How many returns each cell has learned from. Few visits make a rough guess."
     shows_counts = True
+    shows_each_action = False
 
-    def shading(self, subject: Subject, cells: Cells) -> Shading:
+    def cells(self, subject: Subject, observations: Ints) -> Cells:
+        return super().cells(subject, observations)._replace(returns=None)  # a count is exact, however small
+
+    def amounts(self, cells: Cells) -> Floats:
         assert cells.visits is not None
-        magnitudes = np.where(cells.visits > 0, np.log10(cells.visits.clip(1)), np.nan)
-        return _shaded(magnitudes, Scale.fit(magnitudes, HEAT))
+        return np.where(cells.visits > 0, np.log10(cells.visits.clip(1)), np.nan)
 
-    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
-        return _colour_bar(scale, tally(round(10**scale.low)), tally(round(10**scale.high)), palette)
+    def scale(self, subject: Subject, amounts: Floats) -> Scale:
+        return Scale.fit(amounts, HEAT)
+
+    def legend(self, subject: Subject, scale: Scale, palette: Palette, width: int) -> Line:
+        return scale.bar(tally(round(10**scale.low)), tally(round(10**scale.high)), palette, width)
 
 
 class Optimal(View):
     name = "optimal"
-    meaning = "the exact values of the best policy."
+    meaning = "The right answer: exact values and actions for an agent that never explores."
     needs_solver = True
     shows_exact_policy = True
+    shows_choice = True
 
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
         return evaluation.optimal
@@ -134,7 +150,7 @@ class Optimal(View):
 
 class Target(Optimal):
     name = "target"
-    meaning = "the exact values that Q is heading for, exploring included."
+    meaning = "The exact values that this agent's estimates head for, given how it explores."
 
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
         return evaluation.target
@@ -155,7 +171,7 @@ class Target(Optimal):
 
 class Error(View):
     name = "error"
-    meaning = "the estimate less its exact target."
+    meaning = "Each estimate less its exact target. Purple is too low, and orange too high."
     needs_solver = True
 
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
@@ -169,18 +185,16 @@ class Error(View):
             q_errors = cells.q - subject.exact.q[observations]
         return cells._replace(value=np.where(np.isnan(cells.value), np.nan, errors), q=q_errors)
 
-    def shading(self, subject: Subject, cells: Cells) -> Shading:
-        sizes = Scale.fit(np.abs(cells.value), ERRORS)
-        return _shaded(
-            cells.value, Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
-        )
+    def scale(self, subject: Subject, amounts: Floats) -> Scale:
+        sizes = Scale.fit(np.abs(amounts))
+        return Scale(-sizes.high, sizes.high, ERRORS, sizes.clips_high, sizes.clips_high)
 
 
 class Mistakes(View):
     name = "mistakes"
-    meaning = "what each greedy action gives up; ≠ where another is better."
+    meaning = "Where the chosen action is not the optimal one (≠), and the return it loses."
     needs_solver = True
-    has_route = False
+    shows_each_action = False
 
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
         return evaluation.optimal
@@ -196,19 +210,19 @@ class Mistakes(View):
         if cells.visits is not None:
             costs = np.where(cells.visits > 0, costs, np.nan)
         return Cells(
-            value=costs,
+            value=np.where(costs > 0, costs, np.nan),
             greedy=np.where(np.isnan(costs), 0, to_masks(greedy)),
             q=np.full_like(cells.q, np.nan),
-            visits=cells.visits,
             better=np.where(costs > 0, to_masks(subject.exact.greedy[observations]), 0),
         )
 
-    def shading(self, subject: Subject, cells: Cells) -> Shading:
-        costs = np.where(cells.value > 0, cells.value, np.nan)
-        return _shaded(costs, Scale.fit(costs, HEAT)._replace(low=0.0, clips_low=False))
+    def scale(self, subject: Subject, amounts: Floats) -> Scale:
+        return Scale.fit(amounts, HEAT)._replace(low=0.0, clips_low=False)
 
-    def legend(self, subject: Subject, scale: Scale, palette: Palette) -> Line:
-        return super().legend(subject, scale, palette) if scale.high else [palette("none in sight", "faint")]
+    def legend(self, subject: Subject, scale: Scale, palette: Palette, width: int) -> Line:
+        if not scale.high:
+            return [palette("none in sight", "faint")]
+        return super().legend(subject, scale, palette, width)
 
 
 VIEWS: dict[str, View] = {
@@ -229,17 +243,6 @@ def estimated_cells(subject: Subject, observations: Ints) -> Cells:
         greedy=np.where(visits > 0, snapshot.policy[observations], 0),
         q=np.where(estimates["visits"] > 0, estimates["q"], np.nan),
         visits=visits,
+        returns=estimates["visits"].sum(axis=1, where=snapshot.greedy(observations)),
+        q_returns=estimates["visits"],
     )
-
-
-def _shaded(values: Floats, scale: Scale) -> Shading:
-    return Shading(scale.shades(values), scale)
-
-
-def _colour_bar(scale: Scale, low: str, high: str, palette: Palette) -> Line:
-    places = np.linspace(0, len(scale.colours) - 1, _SWATCHES)
-    return [
-        palette(f"≤{low} " if scale.clips_low else f"{low} ", "faint"),
-        *(Segment("▆", paint(scale.colours[round(place)], palette.ground)) for place in places),
-        palette(f" ≥{high}" if scale.clips_high else f" {high}", "faint"),
-    ]

@@ -91,10 +91,14 @@ def newest_first(folder: Path, suffix: str = "") -> list[Path]:
     return [folder / name for _, name in sorted(files)]
 
 
-def unsaved_folder() -> Path:
+def state_folder() -> Path:
     from platformdirs import user_state_path
 
-    return user_state_path("mcterm", appauthor=False) / "unsaved"
+    return user_state_path("mcterm", appauthor=False)
+
+
+def unsaved_folder() -> Path:
+    return state_folder() / "unsaved"
 
 
 def data_folder() -> Path:

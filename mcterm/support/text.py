@@ -49,8 +49,8 @@ def signed(value: float) -> str:
     return "+" + number(value) if value > 0 else number(value)
 
 
-def fitted(value: float, width: int) -> str:
-    """As many figures as fit in `width` cells."""
+def fitted(value: float, width: int, decimals: int = 4) -> str:
+    """As many figures as fit in `width` cells, up to so many decimals."""
     sign = "−" if value < 0 else ""
     size, room = abs(float(value)), width - len(sign)
     if size == 0:
@@ -61,9 +61,9 @@ def fitted(value: float, width: int) -> str:
         most_decimals = 2 if size >= scale else 3
         if size < 0.1 and width > 5:
             most_decimals = 4
-        for decimals in range(most_decimals, -1, -1):
-            digits = f"{size / scale:.{decimals}f}"
-            if decimals:
+        for places in range(min(most_decimals, decimals), -1, -1):
+            digits = f"{size / scale:.{places}f}"
+            if places:
                 digits = digits.removeprefix("0")
             rounded_away = suffix and not digits.strip("0.")
             if len(digits + suffix) <= room and not rounded_away:
@@ -77,9 +77,14 @@ def short(value: float, width: int) -> str:
     return text if len(text) <= width and math.isfinite(value) else fitted(value, width)
 
 
-def tally(count: int) -> str:
-    """A count in four cells at most."""
-    return str(count) if count < 1000 else fitted(count, 4)
+def tally(count: int, width: int = 4) -> str:
+    """A count in so many cells at most."""
+    return str(count) if count < 1000 else fitted(count, width)
+
+
+def round_count(count: int) -> str:
+    """Like `tally`, but 1k and not 1.0k."""
+    return re.sub(r"\.0+(?=\D)", "", tally(count))
 
 
 def wrapped(text: str, width: int) -> list[str]:

@@ -13,11 +13,12 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from mcterm.live.gc_tuning import collect_everything, tune_interpreter
-from mcterm.render.palette import DARK, LIGHT, Palette
+from mcterm.render.palette import Palette
 from mcterm.support.errors import McTermError
+from mcterm.support.preferences import load_preferences, remember
 from mcterm.support.signals import on_stop_request
 from mcterm.tui.screens.base import BaseScreen
-from mcterm.tui.theme import palette_of, theme_of
+from mcterm.tui.theme import palette_of, theme_name, theme_of
 from mcterm.tui.workarounds import SafePalette, plain_key
 
 Opening = Callable[[], BaseScreen]
@@ -28,9 +29,10 @@ class McTermApp(App[None]):
     CSS_PATH = "mcterm.tcss"
     TITLE = "mcterm"
     ALLOW_SELECT = False
+    TOOLTIP_DELAY = 0.4
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c", "quit", priority=True),
-        Binding("ctrl+t", "toggle_theme"),
+        Binding("ctrl+c", "quit", priority=True, show=False),
+        Binding("ctrl+t", "toggle_theme", show=False),
     ]
 
     def __init__(self, opening: Opening) -> None:
@@ -40,9 +42,12 @@ class McTermApp(App[None]):
         self._screens: list[BaseScreen] = []
         self._warned = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
-        for palette in (DARK, LIGHT):
-            self.register_theme(theme_of(palette))
-        self.theme = theme_of(self.palette).name  # TEXTUAL_THEME chooses between light and dark
+        is_light = load_preferences().light
+        if "TEXTUAL_THEME" in os.environ:
+            is_light = not self.current_theme.dark
+        for light in (False, True):
+            self.register_theme(theme_of(light))
+        self.theme = theme_name(is_light)
 
     @property
     def palette(self) -> Palette:
@@ -87,15 +92,15 @@ class McTermApp(App[None]):
         self.set_timer(1, collect_everything)
 
     async def action_back(self) -> None:
-        """To the screen underneath, or else to the picker."""
+        """To the screen underneath, or else home."""
         if len(self._screens) > 1:
             self._leave()
             self.pop_screen()
             return
-        from mcterm.tui.screens.picker import PickerScreen  # not needed for the first frame
+        from mcterm.tui.screens.home import HomeScreen  # not needed for the first frame
 
-        self.top_screen.keep()  # first, so that the picker lists it
-        self.go(PickerScreen())
+        self.top_screen.keep()  # first, so that the home screen lists it
+        self.go(HomeScreen())
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         with self.top_screen.reporting():
@@ -114,14 +119,15 @@ class McTermApp(App[None]):
         self.exit()
 
     def action_toggle_theme(self) -> None:
-        self.theme = theme_of(LIGHT if self.palette is DARK else DARK).name
+        is_light = self.current_theme.dark
+        self.theme = theme_name(is_light)
+        remember(light=is_light)
         self.top_screen.redraw()
 
     def get_system_commands(self, _: Screen[Any]) -> Iterable[SystemCommand]:
         screen = self.top_screen
         for title, keys, action in screen.commands():
             yield SystemCommand(title, keys, lambda action=action: self.run_action(action, screen))
-        yield SystemCommand("Switch between light and dark", "ctrl+t", self.action_toggle_theme)
 
     def _enter(self, screen: BaseScreen) -> None:
         screen.navigator = self

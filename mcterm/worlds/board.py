@@ -24,6 +24,8 @@ DIRECTIONS = {
 }
 COAST = "coast"
 ARROWS = dict(zip([*DIRECTIONS, COAST], "↑→↓←↗↘↙↖○", strict=True))
+KEYPAD = {"7": "up-left", "8": "up", "9": "up-right", "4": "left", "5": COAST, "6": "right"}
+KEYPAD |= {"1": "down-left", "2": "down", "3": "down-right"}
 
 
 @dataclass(frozen=True)

@@ -5,25 +5,15 @@ from pathlib import Path
 from typing import Any
 
 # From easy to hard.
-BUNDLED = (
-    "tiny",
-    "corners",
-    "four-by-three",
-    "cliff",
-    "shortcut",
-    "two-prizes",
-    "maze",
-    "windy",
-    "blackjack",
-    "blackjack-casino",
-    "lake",
-    "icy-bridge",
-    "fog",
-    "lake-8x8",
-    "big-maze",
-    "track-bend",
-    "track-hairpin",
-)
+GROUPS = {
+    "First steps": ("tiny", "corners", "four-by-three"),
+    "Risk and reward": ("cliff", "shortcut", "two-prizes"),
+    "Finding the way": ("maze", "windy"),
+    "Cards": ("blackjack", "blackjack-casino"),
+    "Ice and fog": ("lake", "icy-bridge", "fog", "lake-8x8"),
+    "Long hauls": ("big-maze", "track-bend", "track-hairpin"),
+}
+BUNDLED = tuple(name for names in GROUPS.values() for name in names)
 
 
 def bundled_path(name: str) -> Path:

@@ -26,6 +26,9 @@ class Event(IntEnum):
     PIT = 5
 
 
+MISHAPS = (Event.FELL, Event.CRASHED, Event.PIT)
+
+
 class Transitions(NamedTuple):
     """A model as Gymnasium publishes it. All but `start` are indexed [state, action, outcome]."""
 

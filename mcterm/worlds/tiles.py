@@ -58,6 +58,13 @@ def painted(spec: LevelSpec, row: int, column: int, tile: Tile) -> LevelSpec:
     return replace(spec, rows=(*spec.rows[:row], line, *spec.rows[row + 1 :]))
 
 
+def resized(spec: LevelSpec, height: int, width: int) -> LevelSpec:
+    """Cropped, or padded with floor, at the bottom and the right."""
+    floor, spec = _symbol_for(spec, Tile("floor"))
+    rows = [*spec.rows, *[""] * height][:height]
+    return replace(spec, rows=tuple(row[:width].ljust(width, floor) for row in rows))
+
+
 def placed(spec: LevelSpec, role: str, place: tuple[int, ...]) -> LevelSpec:
     """The spec with its one start, or its one goal, at `place`."""
     height, width = len(spec.rows), len(spec.rows[0])

@@ -120,8 +120,8 @@ def test_output_piped_to_a_reader_that_leaves():
     [
         ("import mcterm.cli.main", "numpy"),
         ("import mcterm; mcterm.evaluate(mcterm.Agent(mcterm.load_level('tiny')).train())", "textual"),
-        ("import mcterm.tui.app, mcterm.tui.screens.picker", "numba"),
-        ("import mcterm.tui.app, mcterm.tui.screens.picker", "scipy"),
+        ("import mcterm.tui.app, mcterm.tui.screens.home", "numba"),
+        ("import mcterm.tui.app, mcterm.tui.screens.home", "scipy"),
     ],
 )
 def test_heavy_imports_wait_until_they_are_needed(code, absent):

@@ -34,7 +34,7 @@ def story(replay):
     for beat in range(replay.beats + 1):
         replay.seek(beat)
         if replay.update:
-            lines.append(plain(narrate(replay, DARK, 2)))
+            lines.append(plain(narrate(replay, DARK, 200, 2)))
     return lines
 
 
@@ -52,7 +52,7 @@ def test_a_replay_runs_from_the_old_q_to_the_new_by_any_path(name, method, seed,
     for beat in detours:
         replay.seek(beat)
         assert replay.job in jobs
-        assert narrate(replay, DARK, 1)
+        assert narrate(replay, DARK, 200, 1)
     replay.seek(replay.beats)
     assert tables(replay._tables_now()) == tables(after)  # rebuilt from the trace alone
     replay.seek(0 if agent.settings.bootstraps else replay.outcome_beat)
@@ -75,7 +75,7 @@ def test_each_update_starts_from_the_q_that_was_shown_and_does_its_own_arithmeti
 def test_the_backward_pass_shows_its_arithmetic():
     right, repeat, first = story(replay_of(["left", "left", "right"], alpha=0.1, gamma=0.5))
     assert "G ← 0.5 × 0 − 1 = −1 · first visit, N 1" in right
-    assert "G ← 0.5 × −1 − 1 = −1.5 · skipped: first visit at t 0" in repeat
+    assert "G ← 0.5 × −1 − 1 = −1.5\nskipped: a repeat of step 1" in repeat
     assert "Q ← 0 + 0.1 × (−1.75 + 0) = −0.175 · best was ↑↓←, now ↑↓" in first
 
 
@@ -87,7 +87,7 @@ def test_a_falling_step_size_is_shown_as_its_fraction():
 def test_weights_flow_back():
     policy = [[0, 1, 0, 0]] * 2
     lines = story(replay_of(["up", "left", "right", "right"], "S.G", method="off-policy", policy=policy))
-    assert [line.split(" · ")[2] for line in lines] == ["W 1", "W 4", "W 16"]
+    assert [line.split(" · ")[2] for line in lines] == ["weight 1", "weight 4", "weight 16"]
     assert "3 of 4 steps usable" in lines[-1]
 
 

@@ -46,14 +46,14 @@ def test_left_alone_the_cliff_starts_slowly_and_ends_walking_to_the_goal(start):
     session = start(agent := agent_on("cliff"))
     watch(session, 1)
     assert agent.episodes == 1
-    assert 4 <= session.replays[0].moved <= 12
-    watch(session, 25)
+    assert 2 <= session.replays[0].moved <= 6
+    watch(session, 60)
     assert agent.episodes >= agent.settings.episodes
     assert mcterm.evaluate(agent).value == pytest.approx(-15)
 
 
 def test_left_alone_blackjack_nears_the_optimum(start):
-    watch(start(agent := agent_on("blackjack")), 30)
+    watch(start(agent := agent_on("blackjack")), 60)
     assert mcterm.evaluate(agent).value > -0.043113 - 0.005
 
 
@@ -119,10 +119,10 @@ def test_only_unsaved_learning_is_kept(start):
     autosaver = session.autosaver
     session.finish_episode()
     assert autosaver.save(0).result().path.parent == Path("saves")
-    assert autosaver.keep() == []
+    assert session.keep() == []
     session.finish_episode()
-    assert autosaver.keep() == list(unsaved_folder().iterdir()) != []
-    assert autosaver.keep() == []
+    assert session.keep() == list(unsaved_folder().iterdir()) != []
+    assert session.keep() == []
 
 
 def test_a_snapshot_never_changes_however_large_the_level(start):
@@ -149,7 +149,7 @@ def test_a_restart_leaves_nothing_of_the_last_run_and_has_the_same_limit(start):
         session.set_turbo(True)
         wait_for(lambda: session.tick(FRAME) is not None and session.paused)
         assert session.latest[0].episodes == episodes_at_the_end
-        session.restart(seed=None)
+        session.restart({})
         worker = session.evaluation_workers[0]
         assert (worker.points, worker.evaluation(session.latest[0]).greedy) == ([], None)
 
@@ -167,3 +167,69 @@ def test_saving_twice_to_one_path_leaves_no_copy(start):
     for _ in range(2):
         session.finish_episode()
         assert session.autosaver.save(0, Path("run.npz")).result().displaced is None
+
+
+def story_of(session, seconds):
+    """Each caption, and the episodes shown, as they come."""
+    captions, shown = {}, {}
+    for _ in range(round(seconds / FRAME)):
+        watch(session, FRAME)
+        captions[session.director.caption] = None
+        shown |= {replay.trace.number: replay.trace for replay in session.replays}
+    return [caption for caption in captions if caption], shown
+
+
+def test_the_run_is_directed_and_the_very_first_arrival_is_shown(start):
+    twin = agent_on("lake")
+    while not twin.record_episode().arrived:
+        pass
+    assert twin.episodes > 5  # so that it falls in a time-lapse
+    captions, shown = story_of(start(agent_on("lake")), 40)
+    assert shown[twin.episodes].arrived
+    told = "\n".join(captions)
+    moments = ["knows nothing", "backward pass", f"first time, in episode {twin.episodes}", "into a route"]
+    assert sorted(moments, key=told.index) == moments
+    assert max(map(len, captions)) <= 78
+
+
+def test_it_says_when_it_has_settled(start):
+    session = start(agent_on("tiny").train(5000))
+    wait_for(lambda: watch(session, FRAME) or "settled" in session.director.caption)
+
+
+def test_between_the_episodes_shown_the_count_rises_evenly(start):
+    session, counts = start(agent := agent_on("blackjack")), []
+    while agent.episodes < 100_000:
+        watch(session, FRAME)
+        counts.append(agent.episodes)
+    later = np.array([count for count in counts if count >= 100])
+    assert (later[1:] / later[:-1]).max() < 1.05
+
+
+def test_the_first_backward_pass_dwells_on_updates_and_not_on_repeats(start):
+    session, frames_on_updates = start(agent_on("cliff")), 0
+    while not session.replays or session.replays[0].changes_made <= 3:
+        watch(session, FRAME)
+        update = session.replays[0].update if session.replays else None
+        frames_on_updates += bool(update and update.change)
+    assert frames_on_updates * FRAME > 1.5
+
+
+def test_the_log_keeps_early_episodes_after_the_history_has_merged_them(start):
+    session = start(agent := agent_on("cliff"))
+    first_return = sum(move.reward for move in agent_on("cliff").record_episode().moves)
+    while agent.episodes < 50_000:
+        watch(session, 1)
+    history = session.snapshots[0].history
+    episodes, means = session.logs[0].curve("episode_return", history, 40)
+    assert (history.width > 1, episodes[0], means[0]) == (True, 1, first_return)
+    assert np.diff([0, *episodes]) @ means == pytest.approx(history.total("episode_return"))
+
+
+def test_a_run_that_has_learned_nothing_leaves_no_autosave(start):
+    session = start(agent_on("cliff"))
+    session.change(0, gamma=0.9)
+    watch(session, 1)
+    assert session.keep() == []
+    session.finish_episode()
+    assert len(session.keep()) == 1

@@ -10,11 +10,8 @@ from hypothesis import strategies as st
 import mcterm
 from mcterm.analysis.evaluation import evaluate_run
 from mcterm.analysis.route import greedy_route
-from mcterm.render.board import ZOOMS, Overlay, draw_board
-from mcterm.render.cell import Mark, Zoom
-from mcterm.render.curve import Series, draw_curve
-from mcterm.render.palette import DARK, GOLD, VALUES, Scale, plain, width_of
 from mcterm.render.picture import Picture
+from mcterm.render.scale import Scale
 from mcterm.render.views import VIEWS
 from mcterm.support.arrays import to_masks
 from mcterm.support.text import fitted
@@ -23,31 +20,8 @@ from tests.helpers import agent_on, level_of, run
 AWKWARD = r"=1+1 a[/x]c <b> $x^$ \u001b[31m"
 
 
-@pytest.mark.parametrize("name", ["cliff", "fog", "windy", "track-bend"])
-def test_every_view_fills_its_box_exactly_at_every_zoom(name):
-    found = evaluate_run(agent_on(name).train(300))
-    covers = ("all", "band", "arrow", "corner")
-    overlay = Overlay(
-        {cell: Mark("«", GOLD, covers[cell % 4], "G−12.5"[: cell % 7]) for cell in range(48)}, selected=6
-    )
-    for view in VIEWS.values():
-        picture = Picture.of(found, view)
-        for zoom in ZOOMS:
-            lines, _ = draw_board(picture, zoom, DARK, overlay)
-            width, height = zoom.size(*picture.level.board.terrain.tiles.shape)
-            assert [width_of(line) for line in lines] == [width] * height, (view, zoom)
-
-
-def test_a_cell_shows_its_arrow_value_and_visits_and_unvisited_is_not_zero():
-    agent = agent_on(level_of("S.G", "step = 0"), alpha="1/n")
-    agent.learn([((0, 0), "right", 2.5)])
-    picture = Picture(agent.level, snapshot=evaluate_run(agent).snapshot)
-    text = plain(draw_board(picture, Zoom(6, 3), DARK, Overlay())[0])
-    assert [line[1:12].split() for line in text.split("\n")] == [["→", "·"], ["2.50"], ["1"]]
-
-
 def test_one_outlier_does_not_wash_out_the_scale():
-    scale = Scale.fit(np.array([-5000.0, *range(-20, 0)]), VALUES)
+    scale = Scale.fit(np.array([-5000.0, *range(-20, 0)]))
     assert (scale.low, scale.high, scale.clips_low) == (-20, -1, True)
 
 
@@ -59,23 +33,6 @@ def test_fitted_numbers_fit_and_stay_near_the_truth(value, width):
     assert float(text.replace("−", "-").rstrip("kMGT")) * scale == pytest.approx(value, rel=0.06, abs=0.001)
 
 
-@given(
-    st.lists(st.floats(-1e12, 1e12) | st.just(-np.inf), min_size=1, max_size=30),
-    st.integers(12, 60),
-    st.integers(2, 9),
-)
-def test_any_curve_fills_its_box(values, width, height):
-    series = Series(np.arange(1, len(values) + 1), np.array(values), GOLD)
-    lines = draw_curve([series], width, height, DARK, marks=[(1, "ε 0.1")])
-    assert [width_of(line) for line in lines] == [width] * height
-
-
-def test_minus_infinity_is_not_drawn_as_a_number():
-    series = Series(np.arange(1, 4), np.array([-np.inf, -17, -13]), GOLD)
-    labels = [line[0].text.strip() for line in draw_curve([series], 30, 5, DARK)[:-1]]
-    assert labels == ["−13.0", "", "−17.0", "−∞"]
-
-
 def test_a_large_number_never_shrinks_to_zero():
     assert [fitted(-285, width) for width in (3, 4)] == ["−…", "−285"]
 
@@ -83,7 +40,7 @@ def test_a_large_number_never_shrinks_to_zero():
 def test_the_error_view_is_the_values_less_the_target():
     found = evaluate_run(agent_on("cliff", epsilon=0.3).train(3000))
     values, target, error = (
-        Picture.of(found, VIEWS[view]).cells(np.arange(37))[0].value for view in ("values", "target", "error")
+        Picture.of(found, VIEWS[view]).cells(np.arange(37)).value for view in ("values", "target", "error")
     )
     assert error == pytest.approx(values - target)
 
@@ -92,7 +49,7 @@ def test_a_route_goes_through_ties_to_the_finish_but_not_through_untried_cells()
     track = mcterm.load_level("track-bend")
     q = mcterm.solve(track).q.round(9)
     route = greedy_route(track.model, to_masks(q == q.max(axis=1, keepdims=True)))
-    assert any((q[state] == q[state].max()).sum() > 1 for state, _ in route.moves)
+    assert any((q[state] == q[state].max()).sum() > 1 for state, _, _ in route.moves)
     assert track.board.terrain.tile(route.ends_in).role == "goal"
     assert greedy_route(track.model, to_masks(track.model.legal)).moves == []
 

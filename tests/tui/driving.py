@@ -1,7 +1,9 @@
 import asyncio
+import re
 import time
 from contextlib import asynccontextmanager
 
+from textual.css.query import NoMatches
 from textual.geometry import Region
 
 from mcterm.tui.app import McTermApp
@@ -30,21 +32,43 @@ class Driver:
         strips = self.app.screen._compositor.render_strips()[region.y : region.bottom]
         return "\n".join(strip.crop(region.x, region.right).text for strip in strips)
 
+    def panel(self, name):
+        """One of the screen's widgets, by its id. "board" is whatever shows the world."""
+        return self.top.query_one("WorldView" if name == "board" else f"#{name}")
+
     def text_of(self, panel):
-        """One of the screen's panels, by its name, as it is painted. "dialog" is whatever lies over them."""
+        """One of the screen's panels as it is painted. "dialog" is whatever lies over them."""
         if panel == "dialog":
             return self.text if self.app.screen is not self.top else ""
-        return self.painted(self.top.panels[panel].region) if panel in self.top.panels else ""
+        try:
+            return self.painted(self.panel(panel).region)
+        except NoMatches:
+            return ""
+
+    def cell_region(self, row, column):
+        """On the screen, less the gap at its left."""
+        board = self.panel("board")
+        width, height, _ = board.painter.window.zoom
+        corner = board.region.offset + board.margins + (column * width + 1, row * height)
+        return Region(*corner, width - 1, height)
 
     def cell(self, row, column):
-        """The words and numbers in one cell of the board."""
-        board = self.top.panels["board"]
-        width, height = board._zoom.width, board._zoom.height
-        corner = board.region.offset + board._margins + (column * width, row * height)
-        return self.painted(Region(*corner, width, height).shrink((0, 0, 0, 1))).split()
+        """The numbers in one cell of the board, line by line."""
+        return re.findall(r"−?\d*\.?\d+[kM]?", self.painted(self.cell_region(row, column)))
+
+    def find(self, text, panel):
+        """Where some text is on the screen."""
+        region = self.panel(panel).region
+        lines = self.painted(region).split("\n")
+        y = next(y for y, line in enumerate(lines) if text in line)
+        return region.offset + (lines[y].index(text), y)
+
+    async def click_on(self, text, panel):
+        await self.shows(panel, text)
+        await self.pilot.click(offset=self.find(text, panel))
 
     async def until(self, condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 12
         while not condition():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)

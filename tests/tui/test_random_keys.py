@@ -4,13 +4,14 @@ from random import Random
 import pytest
 from textual import events
 
-from mcterm.tui.screens.picker import PickerScreen
+from mcterm.tui.screens.home import HomeScreen
 from mcterm.tui.screens.watch import WatchScreen
 from tests.helpers import agent_on
 from tests.tui.driving import driving
 
 KEYS = [
     *"nNt0eEgGaAvVcxsSrRpmdfbzZhwulo1579",
+    "comma",
     *[
         "space",
         "plus",
@@ -25,7 +26,7 @@ KEYS = [
     ],
     *["up", "down", "left", "right", "escape", "enter"] * 2,
 ]
-SIZES = [(80, 24), (160, 48), (40, 12), (1, 1), (39, 50), (200, 12)]
+SIZES = [(80, 24), (160, 48), (60, 20), (1, 1), (59, 50), (60, 50), (200, 20)]
 RUNS = [
     (None, None),
     ("cliff", "on-policy"),
@@ -40,13 +41,13 @@ RUNS = [
 async def test_no_keys_clicks_or_resizes_crash_it(name, method):
     random = Random(name or 0)
     async with driving(
-        (lambda: WatchScreen(agent_on(name, method=method))) if name else PickerScreen
+        (lambda: WatchScreen(agent_on(name, method=method))) if name else HomeScreen
     ) as screen:
         app = screen.app
         for _ in range(200):
             chance = random.random()
             if chance < 0.06:
-                odd = random.randint(30, 200), random.randint(8, 60)
+                odd = random.randint(50, 200), random.randint(16, 60)
                 await screen.pilot.resize_terminal(*random.choice([*SIZES, odd, odd]))
             elif chance < 0.1:
                 # The bottom line is left out: it has a quit button.

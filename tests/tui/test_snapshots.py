@@ -29,6 +29,6 @@ def test_screens(name, keys, optimum, snap_compare):
         assert agent.episodes == 2001
         await screen.until(lambda: is_evaluated(session))
         screen.top.redraw()
-        assert screen.top.evaluation(0).optimal.value == pytest.approx(optimum, abs=1e-6)
+        assert screen.top.session.evaluation(0).optimal.value == pytest.approx(optimum, abs=1e-6)
 
     assert snap_compare(app, terminal_size=(80, 24), run_before=prepare)

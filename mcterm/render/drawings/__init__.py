@@ -16,3 +16,10 @@ DRAWINGS: dict[str | None, type[Drawing]] = {
 
 def drawing_of(level: Level) -> Drawing:
     return DRAWINGS[level.drawing](level)
+
+
+def board_drawing_of(level: Level) -> BoardDrawing:
+    """For a level that is known to have a board."""
+    drawing = drawing_of(level)
+    assert isinstance(drawing, BoardDrawing)
+    return drawing

@@ -6,10 +6,9 @@ import numpy as np
 
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
-from mcterm.render.cell import Zoom
-from mcterm.render.chart import DEALER_LABELS, chart_size, draw_charts, side_by_side, totals_of
+from mcterm.render.chart import DEALER_LABELS, ChartZoom, choice_legend, draw_charts, totals_of
 from mcterm.render.drawings.base import Drawing
-from mcterm.render.palette import PRINTED, Line, Scale
+from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.worlds.kinds.blackjack import BlackjackLevel
@@ -20,14 +19,14 @@ from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
 class BlackjackDrawing(Drawing):
     world_view = "cards"
     how_to_play = "Get nearer to 21 than the dealer, but not past it. The agent then plays the same cards."
-    counts_wins = True
 
-    def printed(self, picture: Picture, width: int, in_colour: bool) -> tuple[list[Line], Scale]:
-        zoom = Zoom(7, 1) if width >= chart_size(False, Zoom(7, 1))[0] else Zoom(2, 1)
-        hard, soft, scale = draw_charts(picture, zoom, PRINTED, {})
-        if width >= 2 * chart_size(False, zoom)[0] + 2:
-            return side_by_side(hard, soft, PRINTED), scale
-        return [*hard, [], *soft], scale
+    def printed(self, picture: Picture, width: int, palette: Palette) -> tuple[list[Line], Line]:
+        zoom = ChartZoom(7, 1) if width >= ChartZoom(7, 1).chart_width(True) else ChartZoom(2, 1)
+        hard, soft, legend = draw_charts(picture, zoom, palette, {})
+        if width < zoom.chart_width(False) + zoom.chart_width(True):
+            return [*hard, [], *soft], legend
+        both = [[*left, *right] for left, right in zip(hard, soft, strict=False)]
+        return both + hard[len(soft) :], legend
 
     def figure(self, snapshot: Snapshot) -> tuple[Any, Any]:
         from mcterm.render.heatmap import new_figure
@@ -39,6 +38,25 @@ class BlackjackDrawing(Drawing):
             _draw_sticking_line(above, snapshot, soft)
             _draw_chart(below, Picture(self.level, snapshot, view=VIEWS["visits"]), soft, "visits")
         return figure, axes["e"]
+
+    def picture_key(self, palette: Palette) -> list[tuple[Line, str]]:
+        stick, _, hit = choice_legend(palette)
+        return [
+            ([palette("hard 14")], "a row is the agent's total. Soft: an ace counts as 11"),
+            ([palette("A 2 … 10")], "a column is the card that the dealer shows"),
+            ([stick], "it takes no more cards. Strong colour: a clear choice"),
+            ([hit], "it takes another card. A line runs between the two"),
+            ([palette("−.15")], "what it expects to win on a bet of 1. z shows these"),
+            ([palette.chip("    ", palette.agent)], "the hand that it holds now"),
+            (
+                [palette.chip("    ", palette.reward)],
+                "the backward pass: a decision learns how the hand ended",
+            ),
+            ([palette.chip("    ", palette.good)], "a best action that has just changed"),
+        ]
+
+    def deed(self, action: int) -> str:
+        return "hit" if action == HIT else "stuck"
 
     def suspense(self, replay: Replay) -> str:
         _, dealer = cards_shown(replay)
@@ -64,9 +82,9 @@ def _draw_chart(axes: Any, picture: Picture, soft: bool, subject: str) -> None:
     from mcterm.render.heatmap import draw_heatmap
 
     totals = totals_of(soft)
-    _, both_charts = picture.cells(np.arange(len(OBSERVATIONS)))
+    scale = picture.scale(picture.cells(np.arange(len(OBSERVATIONS))))
     everywhere = np.ones((len(totals), 10), bool)
-    draw_heatmap(axes, picture, _observations(soft), everywhere, both_charts.scale, one_line=True)
+    draw_heatmap(axes, picture, _observations(soft), everywhere, scale, one_line=True)
     axes.set_xticks(range(10), DEALER_LABELS)
     axes.set_yticks(range(len(totals)), list(map(str, totals)))
     title = f"{'soft' if soft else 'hard'} hands: {subject}"

@@ -1,41 +1,31 @@
-"""What every full screen shares: placed panels, a title, a line for messages, and its keys."""
+"""What every full screen shares: a title, a caption for messages, a footer, and its keys."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import ClassVar, Protocol, TypeVar
 
 from rich.cells import chop_cells
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.geometry import Region
+from textual.containers import Vertical
+from textual.geometry import Size
 from textual.screen import Screen
+from textual.widgets import Static
 
 from mcterm.live.threads import in_background
 from mcterm.render.palette import Line, Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.text import printable, wrapped
-from mcterm.tui.layout import SMALLEST, Places
-from mcterm.tui.widgets.key_bar import KeyBar
+from mcterm.tui.keys import KeysByTask
+from mcterm.tui.widgets.footer import FittingFooter
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.title_bar import TitleBar
+from mcterm.worlds.level import Level
 
 T = TypeVar("T")
-
-
-def key(keys: str, action: str, shown_as: str, meaning: str = "", label: str = "") -> Binding:
-    """`meaning` goes in the help and the command palette, and `label` in the bottom line."""
-    return Binding(keys, action, label, show=bool(label), key_display=shown_as, tooltip=meaning)
-
-
-def arrow_keys(action: str, meaning: str, label: str = "") -> list[Binding]:
-    ways = [key(way, f"{action}('{way}')", "") for way in ("up", "right", "down", "left")]
-    return [key("up", f"{action}('up')", "←↑↓→", meaning, label), *ways[1:]]
-
-
-HELP_AND_QUIT = [key("question_mark", "help", "?", "Help", "help"), key("q", "app.quit", "q", "Quit", "quit")]
-ZOOM_KEYS = [key("z", "zoom(1)", "z", "Zoom in"), key("Z", "zoom(-1)", "Z", "Zoom out")]
+SMALLEST = Size(60, 20)
+_TALL, _WIDE = 38, 120
 
 
 class Navigator(Protocol):
@@ -55,24 +45,41 @@ class Navigator(Protocol):
 
 class BaseScreen(Screen[None]):
     ABOUT: ClassVar[str] = ""  # the top of its help
+    KEYS: ClassVar[KeysByTask] = {}
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-too-narrow"), (SMALLEST.width, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-too-low"), (SMALLEST.height, "-low"), (_TALL, "-tall")]  # noqa: RUF012
     navigator: Navigator  # unlike `app`, it can still be reached once the app has stopped
 
-    def __init__(self, **panels: Panel) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.title_bar, self.notes, self.key_bar = TitleBar(), Panel(), KeyBar()
-        self.panels = {"title": self.title_bar, "notes": self.notes, "keys": self.key_bar} | panels
+        self.title_bar, self.caption = TitleBar(id="title"), Panel(id="caption")
         self._messages: list[tuple[str, str, float]] = []  # text, style and when it ends
+        self._is_redraw_due = False
+        self._footer_made_for: object = None
 
     @property
     def palette(self) -> Palette:
         return self.navigator.palette
 
-    def compose(self) -> ComposeResult:
-        yield from self.panels.values()
+    @property
+    def pictured_level(self) -> Level | None:
+        """The one whose picture the help explains."""
+        return None
 
-    def place_panels(self, width: int, height: int) -> Places:
+    def compose(self) -> ComposeResult:
+        yield self.title_bar
+        with Vertical(id="content"):
+            yield from self.compose_content()
+        yield self.caption
+        yield FittingFooter(self.foremost_keys)
+        yield Static("Make this window larger: mcterm needs {}×{}.".format(*SMALLEST), id="too-small")
+
+    def compose_content(self) -> ComposeResult:
         raise NotImplementedError
+
+    def lay_out(self, content: Size) -> None:
+        """Whatever part of the layout depends on the level or the run, and so cannot be left to CSS."""
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -83,49 +90,64 @@ class BaseScreen(Screen[None]):
     def close(self) -> None:
         """End its threads and processes."""
 
+    def foremost_keys(self) -> Sequence[str]:
+        """The labels that a narrow footer must keep, in order."""
+        return ()
+
+    def on_mount(self) -> None:
+        self._lay_out_if_it_fits()
+
     def on_resize(self) -> None:
-        self.redraw()
+        self._redraw_soon()
 
     def on_screen_resume(self) -> None:
-        self.redraw()
+        self._redraw_soon()
 
     def on_panel_changed(self) -> None:
-        self.redraw()
+        self._redraw_soon()
 
     def on_unmount(self) -> None:
         self.close()
 
-    def redraw(self) -> None:
+    def _redraw_soon(self) -> None:
+        """Once, however many panels a new layout has resized."""
+        if not self._is_redraw_due:
+            self._is_redraw_due = True
+            self.call_later(self.redraw)
+
+    def _lay_out_if_it_fits(self) -> bool:
+        """Returns whether the terminal is large enough."""
         width, height = self.app.size
-        fits = width >= SMALLEST[0] and height >= SMALLEST[1]
-        places = self.place_panels(width, height) if fits else {"title": Region(0, 0, width, 1)}
-        for name, panel in self.panels.items():
-            panel.place(places.get(name, Region()))
-        if not fits:
-            self.title_bar.show("Needs {}×{} or more".format(*SMALLEST))
+        if width < SMALLEST.width or height < SMALLEST.height:
+            return False
+        self.lay_out(Size(width, height - (5 if height >= _TALL else 4)))
+        return True
+
+    def redraw(self) -> None:
+        self._is_redraw_due = False
+        if not (self.is_attached and self._lay_out_if_it_fits() and self.caption.room):
             return
         self.draw()
-        shown, first = [binding for binding in self.keys() if binding.show], self.foremost_keys()
-        self.key_bar.show(
-            sorted(shown[:-2], key=lambda binding: binding.description not in first) + shown[-2:]
-        )
+        labels = [binding.description for bindings in self.keys().values() for binding in bindings]
+        if self._footer_made_for != (made_for := (labels, self.foremost_keys(), self.app.size.width)):
+            self._footer_made_for = made_for
+            self.refresh_bindings()
 
-    def foremost_keys(self) -> tuple[str, ...]:
-        """The labels that a narrow bottom line must keep."""
-        return ()
-
-    def keys(self) -> list[Binding]:
-        """The bindings that apply just now."""
-        bindings = [binding for binding in self.BINDINGS if isinstance(binding, Binding)]
-        return [binding for binding in bindings if self.check_action(binding.action.partition("(")[0], ())]
+    def keys(self) -> KeysByTask:
+        """Those that apply just now."""
+        return {
+            task: [binding for binding in bindings if self.check_action(binding.action.partition("(")[0], ())]
+            for task, bindings in self.KEYS.items()
+        }
 
     def commands(self) -> Iterator[tuple[str, str, str]]:
         """The meaning, keys and action of everything that can be done here."""
-        for binding in self.keys():
-            if binding.tooltip:
-                yield binding.tooltip, binding.key_display or "", binding.action
+        for bindings in self.keys().values():
+            for binding in bindings:
+                if binding.tooltip and binding.action != "app.command_palette":
+                    yield binding.tooltip, binding.key_display or "", binding.action
 
-    def say(self, text: str, style: str = "good", seconds: float = 6, queued: bool = False) -> None:
+    def say(self, text: str, style: str = "text", seconds: float = 6, queued: bool = False) -> None:
         earlier = self._messages if queued else []
         until = max([time.monotonic(), *(end for _, _, end in earlier)]) + seconds
         self._messages = [*earlier, (printable(text), style, until)]
@@ -141,10 +163,11 @@ class BaseScreen(Screen[None]):
         if not self._messages:
             return []
         text, style, _ = self._messages[0]
-        lines = wrapped(text, self.notes.box.width - 2)
-        if len(lines) > self.notes.box.height:
-            lines = chop_cells(text, self.notes.box.width - 2)
-        return [[self.palette(" " + line, style)] for line in lines]
+        width, height = self.caption.room
+        lines = wrapped(text, width)
+        if len(lines) > height:
+            lines = chop_cells(text, width)
+        return [[self.palette(line, style, bold=True)] for line in lines]
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -173,5 +196,4 @@ class BaseScreen(Screen[None]):
     def action_help(self) -> None:
         from mcterm.tui.screens.help import Help
 
-        meanings = {keys: meaning for meaning, keys, _ in self.commands()}
-        self.app.push_screen(Help(self.ABOUT, list(meanings.items())))
+        self.app.push_screen(Help(self.ABOUT, self.pictured_level, self.keys()))

@@ -3,121 +3,190 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from rich.segment import Segment
-from textual.binding import BindingType
-from textual.geometry import Region
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.geometry import Size
+from textual.widget import Widget
 
+from mcterm.analysis.evaluation import Evaluation
+from mcterm.game.duels import presets, verdict
 from mcterm.learning.agent import Agent
-from mcterm.learning.resolution import differences
-from mcterm.learning.rivals import notes_of
+from mcterm.learning.resolution import Choices, differences
+from mcterm.learning.rivals import duel_with, notes_of
 from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
-from mcterm.render.palette import Line
-from mcterm.support.text import fitted, printable, wrapped
-from mcterm.tui import layout
-from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, key
-from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
-from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel
-from mcterm.tui.widgets.dials import Dials
-from mcterm.tui.widgets.panel import Panel, clipped
+from mcterm.live.setting_input import typed_settings
+from mcterm.render.commentary import complaint_lines
+from mcterm.render.palette import Line, clipped
+from mcterm.render.picture import Picture, on_one_scale
+from mcterm.support.text import printable, wrapped
+from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, bindings_of, key
+from mcterm.tui.screens.base import BaseScreen
+from mcterm.tui.screens.live import LiveScreen
+from mcterm.tui.screens.live_keys import PACE_KEYS, SAVE_KEYS, SETTING_KEYS, VIEW_KEYS
+from mcterm.tui.screens.menu import Menu
+from mcterm.tui.stage import Fit, Room, Stage, choose_shape
+from mcterm.tui.widgets.curve_panel import SIDE_COLOURS
+from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.worlds import world_view
+from mcterm.tui.worlds.base import WorldView
 
-_INKS = ("accent", "gold")
-_DIALS_WIDTH = 21
+_NAMES = "AB"
+_TAG_WIDTH = 5
+
+
+def offer_duels(screen: BaseScreen, agent: Agent) -> None:
+    """A menu of rivals for the agent's settings, which opens the duel that is chosen."""
+
+    def start(changes: Choices) -> object:
+        pair = duel_with(agent, changes)
+        return lambda: screen.navigator.open(DuelScreen(pair))
+
+    def ask() -> None:
+        screen.ask(
+            "How does B differ? Such as epsilon=0.3 alpha=1/n", "", lambda text: start(typed_settings(text))
+        )
+
+    choices = [
+        (assignments(preset.changes), preset.question, lambda changes=preset.changes: start(changes))
+        for preset in presets(agent.snapshot())
+    ]
+    introduction = f"Two agents start afresh, with the same luck. A is {agent.settings.title}, as now. And B?"
+    screen.app.push_screen(Menu("Duel", introduction, [*choices, ("type your own…", "", lambda: ask)]))
 
 
 class DuelScreen(LiveScreen):
-    ABOUT = "Both agents have had the same number of episodes. Settings and saving apply to the one marked ▸."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("tab", "other_side", "tab", "Choose the other agent", "A/B"),
-        key("escape,o", "app.back", "esc", "Leave", "back"),
-        *PACE_KEYS,
-        *LEARNING_KEYS,
-        *ZOOM_KEYS,
-        *HELP_AND_QUIT,
-    ]
+    ABOUT = (
+        "Two agents learn from the same number of episodes, and their boards share one colour scale. At the "
+        "end of the budget comes a verdict. Settings and saving apply to the one marked ▸."
+    )
+    KEYS: ClassVar[KeysByTask] = {
+        "Run them": PACE_KEYS,
+        "Look closer": [*VIEW_KEYS, *ZOOM_KEYS],
+        "Change one of them": [
+            key("tab", "other_side", "tab", "Choose the other agent", "A/B"),
+            *SETTING_KEYS,
+        ],
+        "Do something else": [*SAVE_KEYS, key("escape,o", "app.back", "esc", "Leave", "leave")],
+        **EVERYWHERE,
+    }
+    BINDINGS: ClassVar = bindings_of(KEYS)
 
     def __init__(
         self, agents: list[Agent], episodes: int | None = None, until_stable: int | None = None
     ) -> None:
         """With `until_stable`, it is the first agent's best actions that must hold."""
+        session = Session(agents, agents[0].settings.episodes if episodes is None else episodes, until_stable)
+        super().__init__(session, [world_view(agent.level) for agent in agents])
+        self.heads = [Panel(id=f"head{side}", classes="head") for side in range(2)]
+        self.sides = Container(*map(Vertical, self.heads, self.worlds), id="sides")
+        self.stage = Stage(self.sides, [self.controls], *self.curves)
         self._opening_notes = notes_of(agents)
-        self.worlds = [world_view(agent.level) for agent in agents]
-        self.heads, self.scores = (Dials(), Dials()), (Panel(), Panel())
-        self.curves = CurvePanel(), CurvePanel()
-        boards = [world.duel_panel for world in self.worlds]
-        pairs: dict[str, Sequence[Panel]] = {
-            "head": self.heads,
-            "board": boards,
-            "score": self.scores,
-            "curve": self.curves,
-        }
-        panels = {f"{name}{side}": pair[side] for name, pair in pairs.items() for side in range(2)}
-        super().__init__(Session(agents, episodes, until_stable), **panels)
+
+    def compose_content(self) -> ComposeResult:
+        yield self.view_bar
+        yield self.stage
 
     def on_mount(self) -> None:
         for note in self._opening_notes:
-            self.say(note, "accent", 6, queued=True)
+            self.say(note, "text", 6, queued=True)
 
-    def place_panels(self, width: int, height: int) -> layout.Places:
-        places, body = layout.frame(width, height, dials=False)
-        level, notes = self.session.snapshots[0].level, places["notes"]
-        places["notes"] = Region(0, notes.bottom - 1, width, 1)
-        body = body.grow((0, 0, notes.height - 1, 0))
-        half_width = (width - 1) // 2
-        score_lines = 1 + max(map(len, self._remarks(half_width)))
-        room = body.height - 1 - score_lines
-        world_lines = self.worlds[0].duel_height(level, half_width, room, room - body.height // 3)
-        halves = layout.across(body, ("left", half_width), ("right", half_width))
-        for side, half in enumerate(halves.values()):
-            board, curve = f"board{side}", f"curve{side}"
-            places |= layout.down(
-                half, (f"head{side}", 1), (board, world_lines), (f"score{side}", score_lines), (curve, 0)
-            )
-            if places[curve].height < 4:
-                places[curve] = self.worlds[side].spare_corner(places[board]) or places[curve]
-        return places
+    def foremost_keys(self) -> Sequence[str]:
+        return "pause", "go on", "turbo", "watch", "view", "A/B", "leave", "step"
+
+    def tell_why_it_stopped(self, news: str) -> None:
+        """The verdict does."""
+        self.clear_messages()
+        self.redraw()
+
+    def lay_out(self, content: Size) -> None:
+        size = Size(content.width, content.height - 1)
+        _, room = choose_shape(size, lambda width, height: max(self._fits(width, height), key=_merit))
+        abreast, stacked = self._fits(*room)
+        is_abreast = _merit(abreast) >= _merit(stacked)
+        self.sides.set_class(is_abreast, "-abreast")
+        for head in self.heads:
+            head.styles.height = self._head_lines(room.width // 2 if is_abreast else room.width)
+        wanted: dict[Widget, Room] = {panel: panel.ROOM for panel in (*self.curves, self.controls)}
+        self.stage.lay_out(size, lambda width, height: max(self._fits(width, height), key=_merit), wanted)
+
+    def _fits(self, width: int, height: int) -> tuple[Fit, Fit]:
+        """Side by side, and one above the other."""
+        world, level = self.worlds[0], self.level
+        heads = self._head_lines(width // 2)
+        one = world.fit(level, max(width // 2 - 1, 1), max(height - heads, 1))
+        abreast = Fit(2 * one.width + 2, one.height + heads, one.detail)
+        heads = self._head_lines(width)
+        one = world.fit(level, width, max(height // 2 - heads, 1))
+        return abreast, Fit(max(one.width, min(width, 48)), 2 * (one.height + heads), one.detail)
+
+    def _differences(self, width: int) -> list[list[str]]:
+        """For each agent, every setting in which it differs from the other."""
+        tables = differences([snapshot.settings for snapshot in self.session.snapshots])
+        return [
+            wrapped(printable(assignments(own)) or "the same settings", width - 2 - _TAG_WIDTH)
+            for own in tables
+        ]
+
+    def _head_lines(self, width: int) -> int:
+        return min(max(map(len, self._differences(width))), 4)
 
     def draw(self) -> None:
-        self.show_title("side by side")
-        evaluations = [self.evaluation(side) for side in range(2)]
-        runs = [
-            (found, worker.points)
-            for found, worker in zip(evaluations, self.session.evaluation_workers, strict=True)
-        ]
-        half, legends = self.notes.box.width // 2, [self.palette(" ")]
-        for side, evaluation in enumerate(evaluations):
-            snapshot = evaluation.snapshot
-            marker = "▸" if side == self.side else ""
-            name = f"{marker}{'AB'[side]} {snapshot.settings.title}"
-            name = clipped(name, self.heads[side].box.width - _DIALS_WIDTH)
-            self.heads[side].show([self.palette(name, _INKS[side], True)], snapshot)
-            legend = self.worlds[side].draw_duel(self.scene(side, evaluation))
-            legends += Segment.adjust_line_length(legend, half, self.palette.style())
-            greedy = fitted(evaluation.greedy.value, 6) if evaluation.greedy else "…"
-            earned = fitted(snapshot.history.recent().episode_return, 6) if snapshot.episodes else "…"
-            score = [self.palette(f" earning {earned} · greedy policy {greedy}", _INKS[side])]
-            self.scores[side].put([score, *self._remarks(self.scores[side].box.width)[side]])
-            self.curves[side].show(CURVES[(self.curve + side) % len(CURVES)], runs)
-        self.notes.put(self.message() or [legends])
+        evaluations = [self.session.evaluation(side) for side in range(2)]
+        pictures = on_one_scale([Picture.of(evaluation, self.view) for evaluation in evaluations])
+        for side, (world, head, picture) in enumerate(zip(self.worlds, self.heads, pictures, strict=True)):
+            world.show(self.scene(side, picture))
+            head.put(self._head(side, head.room.width + 2))
+        self.controls.border_title = f"settings of {_NAMES[self.side]}"
+        self.draw_shared("a duel", evaluations)
+        self.caption.put(self.message() or self._caption(evaluations))
 
-    def _remarks(self, width: int) -> list[list[Line]]:
-        """For each agent: every setting in which it differs from the other, and the coach's complaint."""
-        remarks = []
-        for side, own in enumerate(differences([snapshot.settings for snapshot in self.session.snapshots])):
-            lines = [[self.palette(" " + line)] for line in wrapped(printable(assignments(own)), width - 1)]
-            finding = self.finding(side)
+    def _head(self, side: int, width: int) -> list[Line]:
+        palette, colour = self.palette, SIDE_COLOURS[side]
+        tag = palette.chip(f"{'▸' if side == self.side else ' '}{_NAMES[side]} ", palette.colour(colour))
+        first, *rest = self._differences(width)[side]
+        return [
+            [tag, palette(f" {first}", colour, True)],
+            *([palette(f"    {line}", colour, True)] for line in rest),
+        ]
+
+    def _caption(self, evaluations: list[Evaluation]) -> list[Line]:
+        palette, width = self.palette, self.caption.room.width
+        if self.session.is_finished and self.session.paused:
+            first, *rest = verdict(evaluations)
+            lines = [
+                [
+                    palette.chip(" verdict ", palette.text),
+                    palette(" " + clipped(first, width - 10), bold=True),
+                ]
+            ]
+            lines += [[palette(" " * 10 + clipped(sentence, width - 10), bold=True)] for sentence in rest]
+            return [
+                *lines,
+                [
+                    palette(
+                        " " * 10 + "That is one seed. R tries another; mcterm compare tries many.", "faint"
+                    )
+                ],
+            ]
+        lines = []
+        for side, name in enumerate(_NAMES):
+            finding = self.session.finding(side)
             if finding and finding.is_complaint:
-                complaint = wrapped(f"▲ {finding.message}", width - 1)
-                lines += [[self.palette(" " + line, "explore")] for line in complaint]
-            remarks.append(lines)
-        return remarks
+                lines += complaint_lines(f"{name}: {finding.message}", "", palette, width, room=1)
+        remarks = "The verdict comes when the budget is spent. Press t to get there now.", self.view.meaning
+        if self.session.is_finished:
+            remarks = "", self.view.meaning
+        return [*lines, *([palette(clipped(remark, width), "faint")] for remark in remarks)]
+
+    def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
+        self.side = self.worlds.index(event.world)
+        self.redraw()
 
     def action_other_side(self) -> None:
         self.side = 1 - self.side
         self.redraw()
 
-    def action_zoom(self, steps: int) -> None:
-        for world in self.worlds:
-            world.zoom(steps)
-        self.redraw()
+
+def _merit(fit: Fit) -> tuple[tuple[float, ...], int]:
+    return fit.detail, fit.width * fit.height

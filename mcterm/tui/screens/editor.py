@@ -1,117 +1,201 @@
 """Painting a level while its learner waits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from rich.segment import Segment
-from textual.binding import BindingType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from mcterm.game.editing import Draft
 from mcterm.live.session import Session
-from mcterm.render.board import Overlay
-from mcterm.render.palette import GOLD, chip
+from mcterm.render.board.description import describe_tile
+from mcterm.render.board.terrain import swatch
+from mcterm.render.palette import Palette, clipped
 from mcterm.render.picture import Picture
-from mcterm.support.text import number, slug
-from mcterm.tui import layout
-from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
+from mcterm.support.text import slug
+from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, arrow_keys, bindings_of, key
+from mcterm.tui.screens.base import BaseScreen
 from mcterm.tui.screens.prompt import confirm_overwrite
-from mcterm.tui.widgets.board_view import BoardView
-from mcterm.tui.widgets.panel import Panel
+from mcterm.tui.worlds.base import Scene, WorldView
+from mcterm.tui.worlds.board import BoardView
+from mcterm.worlds.level import Level
 
-_BRUSHES = {"wall": "w", "floor": "f", "cliff": "c", "pit": "x", "goal": "g", "start": "s", "fog": "o"}
+_TILE_KEYS = {"wall": "w", "floor": "f", "cliff": "c", "pit": "x", "goal": "g", "start": "s", "fog": "o"}
+_WINDS = {"wind up": 1, "wind down": -1}
+_BRUSH_KEYS = _TILE_KEYS | {"wind up": "+", "wind down": "-"}
+_PROPERTY_KEYS = {"rename": "n", "resize": "d", "slip": "l", "reward": "r"}
 
 
 class EditorScreen(BaseScreen):
-    ABOUT = """\
-A letter paints the selected cell and becomes the brush for the mouse. To
-move the start or the goal, paint a new one and then floor over the old.
-The agent keeps the Q values of every cell that it can still stand in."""
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter,escape,m", "done", "enter", "Learn on this level", "learn"),
-        key("u,ctrl+z", "undo", "u", "Undo", "undo"),
-        key("r", "reward", "r", "Set this tile's reward", "reward"),
-        key("l", "slip", "l", "Set the chance of a slip", "slip"),
-        key("S,ctrl+s", "save", "S", "Save as a level file", "save level"),
-        *arrow_keys("select", "Select a cell", "move"),
-        *(key(letter, f"paint('{role}')", letter, f"Paint {role}") for role, letter in _BRUSHES.items()),
-        key("space", "paint('')", "space", "Paint with the brush"),
-        *ZOOM_KEYS,
-        *HELP_AND_QUIT,
-    ]
+    ABOUT = (
+        "Click a brush and paint with the mouse, or press a brush's key to paint the selected cell. Wind "
+        "takes a whole column. To move the start or the goal, paint a new one and then floor over the old. "
+        "The agent keeps the Q values of every cell that it can still stand in."
+    )
+    KEYS: ClassVar[KeysByTask] = {
+        "Paint": [
+            *arrow_keys("select", "Select a cell", "move"),
+            key("space", "paint('')", "space", "Paint with the brush", "paint"),
+            *(
+                key(letter, f"paint('{role}')", letter, f"Paint {role}")
+                for role, letter in _TILE_KEYS.items()
+            ),
+            key("plus,equals_sign", "paint('wind up')", "+", "More wind up this column"),
+            key("minus,underscore", "paint('wind down')", "-", "More wind down it"),
+            key("u,ctrl+z", "undo", "u", "Undo", "undo"),
+            *ZOOM_KEYS,
+        ],
+        "Change the level": [
+            key("r", "reward", "r", "Set this tile's reward"),
+            key("l", "slip", "l", "Set the chance of a slip"),
+            key("n", "rename", "n", "Rename the level"),
+            key("d", "resize", "d", "Resize the level"),
+        ],
+        "Finish": [
+            key("enter,escape,m", "done", "enter", "Learn on this level", "learn"),
+            key("S,ctrl+s", "save", "S", "Save as a level file", "save level"),
+        ],
+        **EVERYWHERE,
+    }
+    BINDINGS: ClassVar = bindings_of(KEYS)
 
     def __init__(self, draft: Draft, session: Session, cell: int) -> None:
-        self.board, self.brushes = BoardView(self._paint_at, drags=True), Panel()
-        super().__init__(board=self.board, dials=self.brushes)
+        super().__init__()
         self.draft, self.session = draft, session
-        self.cell, self.brush = cell, "wall"
+        self.board, self.brush = BoardView(), "wall"
+        self.board.select(cell)
+        self.brushes, self.properties = OptionList(id="brushes"), OptionList(id="properties")
+        self.brushes.border_title, self.properties.border_title = "brush", "level"
+        self.brushes.can_focus = self.properties.can_focus = False
+        self._listed: tuple[object, ...] = ()
 
-    def place_panels(self, width: int, height: int) -> layout.Places:
-        places, body = layout.frame(width, height)
-        return places | {"board": body}
+    @property
+    def pictured_level(self) -> Level:
+        return self.draft.level
+
+    @property
+    def cell(self) -> int:
+        return self.board.place
+
+    @property
+    def _brush_names(self) -> list[str]:
+        roles = [role for role in _TILE_KEYS if role in self.draft.level.roles]
+        return [*roles, *_WINDS] if self.draft.can_have_wind else roles
+
+    def compose_content(self) -> ComposeResult:
+        with Horizontal():
+            yield Vertical(self.brushes, self.properties, id="tools")
+            yield self.board
+
+    def foremost_keys(self) -> Sequence[str]:
+        return "learn", "paint", "undo", "save level"
 
     def draw(self) -> None:
         level, palette, snapshot = self.draft.level, self.palette, self.session.latest[0]
-        spec, tile = level.spec, self.draft.tile(self.cell)
-        self.title_bar.show(level.name, "editor", f"{len(spec.rows)}×{len(spec.rows[0])}", "✎ editing", GOLD)
-        line = [palette(" paint ", "faint")]
-        for role, letter in _BRUSHES.items():
-            if role == self.brush:
-                line.append(Segment(f"▸{letter} {role} ", chip(GOLD)))
-            elif role in level.roles:
-                line += [palette(f" {letter}", "gold", True), palette(f" {role} ")]
-        self.brushes.put([line])
-        picture = Picture(level, snapshot=snapshot if snapshot.episodes else None)
-        self.board.show(picture, Overlay(selected=self.cell), self.cell)
         assert level.board
-        place = level.board.terrain.cell_name(self.cell)
-        reward, slip = number(self.draft.reward(self.cell)), level.rule("slip")
-        facts = f" {place} {tile.role}, pays {reward} · slip {slip:.3g}"
-        self.notes.put([[palette(facts)], *self.message()][-self.notes.box.height :])
+        self.title_bar.show(level.name, "editor", self._dimensions, "✎ editing", "accent")
+        self._list_tools(palette)
+        self.board.show(Scene(Picture(level, snapshot=snapshot if snapshot.episodes else None)))
+        facts = f"{level.board.terrain.cell_name(self.cell)} {describe_tile(level, self.cell)}"
+        lines = [[palette(clipped(facts, self.caption.room.width))], *self.message()]
+        self.caption.put(lines[-self.caption.room.height :])
+
+    @property
+    def _dimensions(self) -> str:
+        rows = self.draft.level.spec.rows
+        return f"{len(rows)}×{len(rows[0])}"
+
+    def _list_tools(self, palette: Palette) -> None:
+        values = {
+            "resize": f"size {self._dimensions}",
+            "slip": f"slip {self.draft.level.rule('slip'):.2g}",
+            "reward": "reward…",
+            "rename": "rename…",
+        }
+        if self._listed != (listed := (palette, values)):
+            self._listed = listed
+            self.brushes.set_options(_brush_option(name, palette) for name in self._brush_names)
+            self.properties.set_options(
+                Option(Text.assemble((letter, "bold"), f" {values[name]}"), name)
+                for name, letter in _PROPERTY_KEYS.items()
+            )
+        self.brushes.highlighted, self.properties.highlighted = self._brush_names.index(self.brush), None
 
     def _edit(self, change: Callable[[], None]) -> None:
+        """The selection keeps its row and column, as far as a change of size lets it."""
         before = self.draft.level
+        row, column = divmod(self.cell, len(before.spec.rows[0]))
         change()
         if self.draft.level is not before:
             self.session.replace(0, lambda _: self.draft.agent())
+        rows = self.draft.level.spec.rows
+        self.board.select(min(row, len(rows) - 1) * len(rows[0]) + min(column, len(rows[0]) - 1))
         self.clear_messages()
         self.redraw()
 
-    def _paint_at(self, cell: int) -> None:
-        self.cell = cell
+    def _ask_and_edit(self, question: str, now: str, change: Callable[[str], None]) -> None:
+        self.ask(question, now, lambda text: self._edit(lambda: change(text)))
+
+    @on(OptionList.OptionSelected, "#brushes")
+    def _take_brush(self, event: OptionList.OptionSelected) -> None:
+        self.brush = str(event.option_id)
+        self.redraw()
+
+    @on(OptionList.OptionSelected, "#properties")
+    async def _change_property(self, event: OptionList.OptionSelected) -> None:
+        await self.app.run_action(str(event.option_id), self)
+
+    def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
+        width = len(self.draft.level.spec.rows[0])
+        is_same_column = event.place % width == self.cell % width
+        self.board.select(event.place)
+        if event.is_a_drag and self.brush in _WINDS and is_same_column:
+            return  # one stroke adds to a column's wind once
         with self.reporting():
             self.action_paint("")
 
-    def action_paint(self, role: str) -> None:
-        self.brush = role if role in self.draft.level.roles else self.brush
-        self._edit(lambda: self.draft.paint(self.cell, role or self.brush))
+    def action_paint(self, brush: str) -> None:
+        """With the present brush, if none is named."""
+        brush = brush or self.brush
+        if brush in self._brush_names:
+            self.brush = brush
+        if brush in _WINDS:
+            self._edit(lambda: self.draft.add_wind(self.cell, _WINDS[brush]))
+        else:
+            self._edit(lambda: self.draft.paint(self.cell, brush))
 
     def action_select(self, way: str) -> None:
-        assert self.draft.level.board
-        self.cell = self.draft.level.board.terrain.neighbour(self.cell, way)
+        self.board.move_selection(self.draft.level, way)
         self.board.follow()
         self.redraw()
 
-    def action_zoom(self, steps: int) -> None:
-        self.board.zoom_by(steps)
+    def action_zoom(self, inwards: bool) -> None:
+        self.board.zoom(inwards)
         self.redraw()
 
     def action_undo(self) -> None:
         self._edit(self.draft.undo)
 
     def action_reward(self) -> None:
-        tile = self.draft.tile(self.cell)
+        question = f"What does entering this {self.draft.tile(self.cell).role} pay?"
         now = f"{self.draft.reward(self.cell):g}"
-        question = f"What does entering this {tile.role} pay?"
-        self.ask(question, now, lambda text: self._edit(lambda: self.draft.set_reward(self.cell, text)))
+        self._ask_and_edit(question, now, lambda text: self.draft.set_reward(self.cell, text))
 
     def action_slip(self) -> None:
         now = f"{self.draft.level.rule('slip'):.4g}"
-        self.ask(
-            "The chance of a slip, from 0 to 1:",
-            now,
-            lambda text: self._edit(lambda: self.draft.set_slip(text)),
-        )
+        self._ask_and_edit("The chance of a slip, from 0 to 1:", now, self.draft.set_slip)
+
+    def action_rename(self) -> None:
+        self._ask_and_edit("The level's name:", self.draft.level.name, self.draft.rename)
+
+    def action_resize(self) -> None:
+        question = "Rows and columns. It grows or shrinks at the bottom and the right:"
+        self._ask_and_edit(question, self._dimensions.replace("×", "x"), self.draft.resize)
 
     def action_save(self) -> None:
         def write(path: Path) -> None:
@@ -125,3 +209,10 @@ The agent keeps the Q values of every cell that it can still stand in."""
     async def action_done(self) -> None:
         self.session.pause(False)
         await self.navigator.action_back()
+
+
+def _brush_option(name: str, palette: Palette) -> Option:
+    sample = swatch(name, palette)
+    return Option(
+        Text.assemble((_BRUSH_KEYS[name], "bold"), " ", (sample.text, sample.style or ""), f" {name}"), name
+    )

@@ -1,154 +1,149 @@
 """The controls of any screen on which agents learn."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mcterm.analysis.coach import Finding
+from textual.widgets import Tabs
+
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.learning.autosave import Saved
-from mcterm.learning.resolution import new_seed
-from mcterm.learning.settings import shown
-from mcterm.live.replay import Replay
+from mcterm.learning.resolution import FIXED_ONCE_BEGUN, new_seed
 from mcterm.live.session import Session
-from mcterm.live.setting_input import nudged, typed_settings
-from mcterm.render.palette import GOLD, PINK, SKY, Line, width_of
+from mcterm.live.setting_input import DIALS, Value, remarks_on_change, typed_settings
+from mcterm.render.commentary import status_of
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.support.errors import McTermError
-from mcterm.support.text import shell_word, slug, wrapped
-from mcterm.tui.screens.base import BaseScreen, key
-from mcterm.tui.widgets.curve_panel import CURVES
-from mcterm.tui.widgets.panel import Panel, clipped
-from mcterm.tui.worlds.base import Scene
+from mcterm.support.text import shell_word, slug
+from mcterm.tui.frames import FrameClock
+from mcterm.tui.screens.base import BaseScreen
+from mcterm.tui.widgets.controls import SPEED_NOTCHES, TURBO, Controls, speed_notch
+from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel, Run
+from mcterm.tui.widgets.slider import Slider
+from mcterm.tui.widgets.view_bar import ViewBar
+from mcterm.tui.worlds.base import Scene, WorldView
+from mcterm.worlds.level import Level
 
-FRAMES_PER_SECOND = 25
-
-PACE_KEYS = [
-    key("space", "pause", "space", "Pause or go on", "pause"),
-    key("n,right_square_bracket", "step(1)", "n", "One step", "step"),
-    key("left_square_bracket", "step(-1)", "[", "One step back"),
-    key("N", "episode", "N", "One episode"),
-    key("t", "turbo", "t", "Turbo on or off", "turbo"),
-    key("plus,equals_sign", "speed(1)", "+", "Faster"),
-    key("minus,underscore", "speed(-1)", "-", "Slower, showing every step"),
-    key("0", "speed(0)", "0", "Automatic pace"),
-]
-LEARNING_KEYS = [
-    key("e", "nudge('epsilon', False)", "e", "Lower ε: explore less"),
-    key("E", "nudge('epsilon', True)", "E", "Raise ε: explore more"),
-    key("g", "nudge('gamma', False)", "g", "Lower γ: prefer sooner"),
-    key("G", "nudge('gamma', True)", "G", "Raise γ: look further"),
-    key("a", "nudge('alpha', False)", "a", "Lower α, down to 1/n"),
-    key("A", "nudge('alpha', True)", "A", "Raise α; past 20/n, constant"),
-    key("colon", "type('')", "e/g/a", "", "tweak"),
-    key("v", "view(1)", "v", "Next view", "view"),
-    key("V", "view(-1)", "V", "Previous view"),
-    key("c", "curve", "c", "Next curve"),
-    key("x", "solver", "x", "Exact solver on or off"),
-    key("s", "save", "s", "Save to a new file", "save"),
-    key("S", "save_as", "S", "Save as…"),
-    key("r", "restart(False)", "r", "Restart"),
-    key("R", "restart(True)", "R", "Restart with a new seed"),
-]
+# While episodes go by unseen every number changes in every frame, and nobody can read them faster.
+_BLURRED_FRAME_SECONDS = 1 / 21
 
 
 class LiveScreen(BaseScreen):
-    def __init__(self, session: Session, **panels: Panel) -> None:
-        super().__init__(**panels)
-        self.session = session
+    def __init__(self, session: Session, worlds: Sequence[WorldView]) -> None:
+        super().__init__()
+        self.session, self.worlds = session, worlds
+        self.view_bar, self.controls = ViewBar(), Controls()
+        self.curves = CurvePanel("curve"), CurvePanel("second-curve")
         self.side = 0  # the agent that keys apply to
         self.view, self.curve = VIEWS["values"], 0
         self.stepping = False
-        self._ticked = time.monotonic()
+        self.clock: FrameClock | None = None
         self._looks: list[int] = []
+        self._is_behind = False
+        self._drawn_at = 0.0
+
+    @property
+    def level(self) -> Level:
+        return self.session.snapshots[0].level
+
+    @property
+    def pictured_level(self) -> Level:
+        return self.level
+
+    @property
+    def has_news(self) -> bool:
+        """Whether a panel has something to show that the session knows nothing of."""
+        return False
 
     def on_mount(self) -> None:
-        self._timer = self.set_interval(1 / FRAMES_PER_SECOND, self._tick, pause=True)
-        self.call_after_refresh(self._timer.resume)  # the first frame does not wait for numba
+        self.call_after_refresh(self._start_clock)  # the first frame does not wait for numba
+
+    def _start_clock(self) -> None:
+        self.clock = FrameClock(self, self._frame)
 
     def on_screen_suspend(self) -> None:
         self.session.halt()
 
-    def _tick(self) -> None:
-        now, session = time.monotonic(), self.session
-        seconds, self._ticked = min(now - self._ticked, 0.2), now
-        if self.app.screen is not self:
-            return
-        changed, looks = session.tick(seconds), [worker.looks for worker in session.evaluation_workers]
+    def _frame(self, seconds: float) -> bool:
+        session = self.session
+        looks = [worker.looks for worker in session.evaluation_workers]
+        has_moved_on = session.tick(seconds)
+        self._is_behind |= has_moved_on or looks != self._looks or self.has_news
+        self._looks = looks
+        is_a_new_beat = has_moved_on and bool(session.replays)
         if session.news:
-            self.say(session.news, seconds=20)
+            self.tell_why_it_stopped(session.news)
             session.news = ""
-        elif changed or looks != self._looks:
-            self._looks = looks
+        elif is_a_new_beat or (
+            self._is_behind and time.monotonic() >= self._drawn_at + _BLURRED_FRAME_SECONDS
+        ):
             self.redraw()
+        elif self.clock and seconds:
+            for world in self.worlds:
+                world.show_frame(self.clock.seconds)
+        return self._is_behind or self.has_news or not session.is_still
+
+    def tell_why_it_stopped(self, news: str) -> None:
+        self.say(news, seconds=20)
 
     def redraw(self) -> None:
+        self._is_behind, self._drawn_at = False, time.monotonic()
         self.session.refresh()
         super().redraw()
+        if self.clock and (self.has_news or not self.session.is_still):
+            self.clock.wake()
+
+    def draw_shared(self, detail: str, evaluations: Sequence[Evaluation]) -> None:
+        """The title, the legend, the settings and the curves."""
+        session, replay = self.session, self.session.replay(self.side)
+        episodes = replay.trace.number if replay else session.snapshots[self.side].episodes
+        self.title_bar.show(self.level.name, detail, f"episode {episodes:,}", *status_of(session, self.side))
+        self.view_bar.show(self.worlds[0].legend(self.view_bar.legend_width))
+        self.controls.show(session, session.snapshots[self.side])
+        runs = [
+            Run(evaluation, log, worker.points)
+            for evaluation, log, worker in zip(
+                evaluations, session.logs, session.evaluation_workers, strict=True
+            )
+        ]
+        for offset, panel in enumerate(self.curves):
+            if panel.room:
+                panel.show(CURVES[(self.curve + offset) % len(CURVES)], runs)
 
     def keep(self) -> None:
-        self.session.halt()
-        for path in self.session.autosaver.keep():
+        for path in self.session.keep():
             words = f"Unsaved learning is kept. Resume with: mcterm play {shell_word(path)}"
             self.navigator.parting_words.append(words)
 
     def close(self) -> None:
         self.session.close()
 
-    def foremost_keys(self) -> tuple[str, ...]:
-        when = ("step", "edit", "open", "view") if self.session.paused else ("turbo", "tweak", "view")
-        return "A/B", "back", "pause", "save", "play", *when
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        paused = self.session.paused
+        in_turbo = self.session.turbo and not paused
+        applies = {"pause": not paused, "resume": paused, "turbo": not in_turbo, "leave_turbo": in_turbo}
+        return applies.get(action, True)
 
     def commands(self) -> Iterator[tuple[str, str, str]]:
-        for name, symbol in (("epsilon", "ε"), ("gamma", "γ"), ("alpha", "α")):
-            yield f"Type a value for {name} ({symbol})", ":", f"type('{name}=')"
-        yield "Type any setting", ":", "type('')"
+        for dial in DIALS.values():
+            yield f"Type a value for {dial.name} ({dial.symbol})", ":", f"type('{dial.name}=')"
         yield from super().commands()
 
-    def evaluation(self, side: int) -> Evaluation:
-        return self.session.evaluation_workers[side].evaluation(self.session.snapshots[side])
+    def scene(self, side: int, picture: Picture) -> Scene:
+        finding = self.session.finding(side)
+        return Scene(
+            picture, self.session.replay(side), shows_loops=finding is not None and finding.is_about_a_loop
+        )
 
-    def replay(self, side: int) -> Replay | None:
-        return self.session.replays[side] if self.session.replays else None
-
-    def finding(self, side: int) -> Finding | None:
-        return self.session.evaluation_workers[side].finding(self.session.snapshots[side])
-
-    def scene(self, side: int, evaluation: Evaluation) -> Scene:
-        finding = self.finding(side)
-        shows_loops = finding is not None and finding.is_about_a_loop
-        return Scene(Picture.of(evaluation, self.view), self.replay(side), shows_loops)
-
-    def complaint_lines(self, finding: Finding, room: int) -> list[Line]:
-        """The coach's message in at most `room` lines, and its fix if there is one."""
-        palette, offer = self.palette, []
-        if finding.fix:
-            offer = [palette("  f", "gold", True), palette(f" {finding.fix.label}", "gold")]
-        width = self.notes.box.width - width_of(offer) - 2
-        parts = wrapped(f"▲ {finding.message}", width)
-        parts[room - 1 :] = [clipped(" ".join(parts[room - 1 :]), width)]
-        lines = [[palette(" " + part, "explore")] for part in parts if part]
-        lines[-1] += offer
-        return lines
-
-    def show_title(self, detail: str) -> None:
-        session, replay = self.session, self.replay(self.side)
-        progress = f"episode {session.snapshots[self.side].episodes:,}"
-        if replay:
-            progress = f"episode {replay.trace.number:,} · step {replay.moved:,}"
-        self.title_bar.show(session.snapshots[0].level.name, detail, progress, *self._status())
-
-    def _status(self) -> tuple[str, str]:
-        """Words and a colour."""
-        if self.session.paused:
-            return "‖ paused", GOLD
-        if self.session.turbo:
-            return "» turbo", PINK
-        return f"▶ {self.session.pace.label}" if self.session.ready else "warming up", SKY
+    # Pace
 
     def action_pause(self) -> None:
-        self.session.pause(not self.session.paused)
+        self.session.pause()
+        self.redraw()
+
+    def action_resume(self) -> None:
+        self.session.pause(False)
         self.stepping = False
         self.redraw()
 
@@ -164,8 +159,12 @@ class LiveScreen(BaseScreen):
         self.redraw()
 
     def action_turbo(self) -> None:
-        self.session.set_turbo(self.session.paused or not self.session.turbo)
+        self.session.set_turbo(True)
         self.stepping = False
+        self.redraw()
+
+    def action_leave_turbo(self) -> None:
+        self.session.set_turbo(False)
         self.redraw()
 
     def action_speed(self, way: int) -> None:
@@ -175,53 +174,104 @@ class LiveScreen(BaseScreen):
         elif way < 0:
             self.session.pace.slower()
         else:
-            self.session.pace.speed = None
+            self.session.pace.choose(None)
         self.redraw()
 
+    def _set_speed(self, notch: int) -> None:
+        speed = SPEED_NOTCHES[min(max(notch, 0), len(SPEED_NOTCHES) - 1)]
+        self.session.set_turbo(speed == TURBO)
+        self.session.pace.choose(speed if isinstance(speed, int) else None)
+        self.redraw()
+
+    # Settings
+
+    def on_slider_moved(self, event: Slider.Moved) -> None:
+        dial = DIALS.get(str(event.slider.id))
+        with self.reporting():
+            if dial:
+                self.change({dial.name: dial.notches[event.notch]})
+            else:
+                self._set_speed(event.notch)
+
+    def on_slider_nudged(self, event: Slider.Nudged) -> None:
+        with self.reporting():
+            if event.slider.id in DIALS:
+                self.action_nudge(event.slider.id, event.up)
+            else:
+                self._set_speed(SPEED_NOTCHES.index(speed_notch(self.session)) + (1 if event.up else -1))
+
     def action_nudge(self, name: str, up: bool) -> None:
-        self._change({name: nudged(self.session.snapshots[self.side], name, up)})
+        self.change({name: DIALS[name].nudged(self.session.snapshots[self.side], up)})
 
     def action_type(self, initial: str) -> None:
         question = "Change a setting: epsilon=0.2, gamma=0.9, alpha=1/n, visits=every, method=sarsa…"
-        self.ask(question, initial, lambda text: self._change(dict(typed_settings(text))))
+        self.ask(question, initial, lambda text: self.change(dict(typed_settings(text))))
 
-    def _change(self, changes: dict[str, float | str]) -> None:
+    def action_settings(self) -> None:
+        from mcterm.tui.screens.settings_sheet import SettingsSheet
+
+        def apply(name: str, value: str | None) -> None:
+            if name in FIXED_ONCE_BEGUN:
+                self._restart({name: value})
+            else:
+                self.change({name: str(value)})
+
+        self.app.push_screen(SettingsSheet(lambda: self.session.latest[self.side], apply))
+
+    def change(self, changes: dict[str, Value]) -> None:
         before = self.session.snapshots[self.side].settings
         self.session.change(self.side, **changes)
-        after = self.session.latest[self.side].settings
-        named = changes.keys() | (after.unlike(before).keys() - {"episodes"})
-        told = ", ".join(f"{name} {shown(value)}" for name, value in after.in_use().items() if name in named)
-        remarks = [f"From the next episode: {told}.", *after.notes]
-        if after.alpha_scale and after.restarts_averages_after(before):
-            remarks.append("The averages start again.")
-        if after.initial_q < before.initial_q and after.off_policy:
-            remarks.append("Q moves down, as off-policy needs; the policy stays.")
-        if before.epsilon.over and not after.epsilon.over:
-            remarks.append("That replaces ε's schedule.")
-        self.say(" ".join(remarks), "accent", 3 * len(remarks))
+        remarks = remarks_on_change(before, self.session.latest[self.side], changes.keys())
+        self.say(" ".join(remarks), "accent", 1 + 3 * len(remarks))
+
+    def action_restart(self, reseed: bool) -> None:
+        self._restart({"seed": new_seed()} if reseed else {})
+
+    def _restart(self, changes: dict[str, object]) -> None:
+        kept = self.session.keep()
+        self.session.restart(changes)
+        remark = " The last run is kept: o lists it." if kept else ""
+        self.say(f"Restarted with seed {self.session.latest[0].settings.seed}.{remark}", "accent", 3)
+
+    # Views
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if (name := self.view_bar.tabs.active) != self.view.name:
+            self._show_view(name)
 
     def action_view(self, way: int) -> None:
-        views = list(VIEWS.values())
-        self.view = views[(views.index(self.view) + way) % len(views)]
+        names = list(VIEWS)
+        name = self.view_bar.tabs.active = names[(names.index(self.view.name) + way) % len(names)]
+        self._show_view(name)
+
+    def _show_view(self, name: str) -> None:
+        self.view = VIEWS[name]
         if self.view.needs_solver:
             self._solve(True)
-        self.say(f"{self.view.name}: {self.view.meaning}", "accent", 3)
+        self.say(self.view.meaning, "text", 4)
 
     def action_curve(self) -> None:
         self.curve = (self.curve + 1) % len(CURVES)
         self.stepping = False
+        self.say(CURVES[self.curve].about, "text", 4)
+
+    def action_zoom(self, inwards: bool) -> None:
+        for world in self.worlds:
+            world.zoom(inwards)
         self.redraw()
 
     def action_solver(self) -> None:
         solving = not self.session.evaluation_workers[0].solving
         self._solve(solving)
         self.say(
-            "Exact values are being worked out." if solving else "The exact solver is stopped.", "accent", 3
+            "Exact values are being worked out." if solving else "The exact solver is stopped.", "exact", 3
         )
 
     def _solve(self, solving: bool) -> None:
         for worker in self.session.evaluation_workers:
             worker.switch(solving)
+
+    # Saving
 
     def action_save(self) -> None:
         self._save(None)
@@ -229,8 +279,9 @@ class LiveScreen(BaseScreen):
     def action_save_as(self) -> None:
         from mcterm.tui.screens.prompt import confirm_overwrite
 
-        name = slug(self.session.snapshots[0].level.name)
-        self.ask("Save the run as:", f"saves/{name}.npz", confirm_overwrite(".npz", self._save))
+        self.ask(
+            "Save the run as:", f"saves/{slug(self.level.name)}.npz", confirm_overwrite(".npz", self._save)
+        )
 
     def _save(self, path: Path | None) -> None:
         saving = self.session.autosaver.save(self.side, path)
@@ -242,13 +293,7 @@ class LiveScreen(BaseScreen):
                 raise McTermError(f"{error} The run is still here: press S to save it elsewhere.") from None
 
         def report(saved: Saved) -> None:
-            remark = ". The run that was there is kept: o opens it." if saved.displaced else ""
+            remark = ". The run that was there is kept: o lists it." if saved.displaced else ""
             self.say(f"Saved {saved.path}{remark}", seconds=10)
 
         self.later(outcome, report)
-
-    def action_restart(self, reseed: bool) -> None:
-        self.keep()
-        self.session.restart(new_seed() if reseed else None)
-        seed_now = self.session.latest[0].settings.seed
-        self.say(f"Restarted with seed {seed_now}. The last run is kept: o opens it.", "accent", 4)

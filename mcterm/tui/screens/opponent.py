@@ -2,22 +2,24 @@
 
 from typing import ClassVar
 
-from rich.segment import Segment
-from textual.binding import BindingType
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import Label, OptionList, ProgressBar
 
 from mcterm.analysis.evaluation import Evaluator
 from mcterm.analysis.solution import Solution
 from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game.opponents import DIFFICULTIES, Opponent, train_opponents
 from mcterm.learning.agent import Agent
-from mcterm.render.palette import GOLD, Line, chip
-from mcterm.support.text import number
-from mcterm.tui import layout
-from mcterm.tui.screens.base import HELP_AND_QUIT, BaseScreen, key
+from mcterm.render.palette import clipped
+from mcterm.render.picture import Picture
+from mcterm.support.text import number, plural
+from mcterm.tui.keys import EVERYWHERE, KeysByTask, bindings_of, key
+from mcterm.tui.screens.base import BaseScreen
+from mcterm.tui.screens.menu import two_columns
 from mcterm.tui.screens.versus import VersusScreen
-from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.preview import Preview
-from mcterm.tui.worlds import world_view_type
+from mcterm.tui.worlds.base import Scene
 
 
 def match_screen(
@@ -29,25 +31,37 @@ def match_screen(
 
 
 class OpponentScreen(BaseScreen):
-    ABOUT = "Each opponent is one run's greedy policy at some stage. Its value is its exact expected return."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter,space", "start", "enter", "Play this opponent", "play"),
-        key("up,left", "choose(-1)", "↑↓", "Choose an opponent", "choose"),
-        key("down,right", "choose(1)", ""),
-        key("escape", "app.back", "esc", "Leave", "back"),
-        *HELP_AND_QUIT,
-    ]
+    ABOUT = (
+        "Each opponent is one run's greedy policy at some stage. It expects the exact return that is shown."
+    )
+    KEYS: ClassVar[KeysByTask] = {
+        "Choose": [
+            key("up,left", "choose(-1)", "↑↓", "Choose an opponent", "choose"),
+            key("down,right", "choose(1)", ""),
+            key("enter,space", "start", "enter", "Play this opponent", "play"),
+            key("escape", "app.back", "esc", "Leave", "leave"),
+        ],
+        **EVERYWHERE,
+    }
+    BINDINGS: ClassVar = bindings_of(KEYS)
 
     def __init__(self, agent: Agent, difficulty: str | None, rounds: int | None) -> None:
-        self.preview, self.menu = Preview(), Panel()
-        super().__init__(preview=self.preview, menu=self.menu)
+        super().__init__()
+        self.preview, self.menu = Preview(), OptionList(id="opponents")
+        self.menu.border_title, self.menu.display, self.menu.can_focus = "your opponent", False, False
+        self.progress = ProgressBar(max(agent.settings.episodes, 1), show_eta=False)
         self.opponents: dict[str, Opponent] = {}
-        self._level, self._budget, self._rounds = agent.level, max(agent.settings.episodes, 1), rounds
+        self._level, self._rounds = agent.level, rounds
         self._agent = agent  # for the training thread alone
         self._episodes_done = 0
         self._choice, self._decided = DIFFICULTIES.index(difficulty or "medium"), difficulty is not None
         self._solver, self._left = SolverProcess(agent.level.model), False
         self._optimal: Solution | None = None
+
+    def compose_content(self) -> ComposeResult:
+        yield self.preview
+        yield Vertical(Label("Training your opponents…"), self.progress, id="training")
+        yield self.menu
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(0.1, self.redraw)
@@ -74,40 +88,30 @@ class OpponentScreen(BaseScreen):
     def _offer(self, opponents: dict[str, Opponent]) -> None:
         self.opponents = opponents
         self._timer.stop()
+        if not opponents:
+            return
+        self.menu.set_options(two_columns([(name, _described(each)) for name, each in opponents.items()]))
+        self.menu.display, self.query_one("#training").display = True, False
         if self._decided and self.app.screen is self:
             self.action_start()
 
-    def place_panels(self, width: int, height: int) -> layout.Places:
-        places, body = layout.frame(width, height, dials=False)
-        high = max(min(body.height - 8, world_view_type(self._level).preview_height(self._level)), 1)
-        return places | layout.down(body.shrink((1, 1, 0, 1)), ("preview", high), ("menu", 6), gap=1)
-
     def draw(self) -> None:
-        level = self._level
+        level, palette = self._level, self.palette
         self.title_bar.show(level.name, "choose an opponent")
-        self.preview.show_level(level)
-        self.menu.put(self._choices() if self.opponents else self._progress())
-        self.notes.put(self.message() or [[self.palette(" " + level.spec.about, "faint")]])
-
-    def _progress(self) -> list[Line]:
-        done, budget = self._episodes_done, self._budget
-        width = self.menu.box.width
-        filled = min(done * width // budget, width)
-        bar = [self.palette("━" * filled, "accent"), self.palette("─" * (width - filled), "rule")]
-        return [[self.palette(f"Training your opponent: episode {done:,} of {budget:,}")], bar]
-
-    def _choices(self) -> list[Line]:
-        lines = [self.menu.heading("opponent")]
-        for index, (name, opponent) in enumerate(self.opponents.items()):
-            value = number(opponent.value) + (" (it can get stuck)" if opponent.loops else "")
-            text = f" {name:<7} after {opponent.snapshot.episodes:>9,} episodes   exact value {value} "
-            lines.append(
-                [Segment("▸" + text, chip(GOLD)) if index == self._choice else self.palette(" " + text)]
-            )
+        self.preview.show(Scene(Picture(level)))
+        self.progress.update(progress=self._episodes_done)
+        if self.opponents:
+            self.menu.highlighted = self._choice
+        remarks = [level.spec.about]
         if self._optimal:
-            seeing = ", for a player who can see" if self._level.has_fog else ""
-            lines.append([self.palette(f"  The optimum is {number(self._optimal.value)}{seeing}.", "faint")])
-        return lines
+            seeing = ", for a player who can see" if level.has_fog else ""
+            remarks.insert(0, f"The best possible is {number(self._optimal.value)}{seeing}.")
+        width = self.caption.room.width
+        self.caption.put(self.message() or [[palette(clipped(remark, width), "faint")] for remark in remarks])
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._choice = event.option_index
+        self.action_start()
 
     def action_choose(self, way: int) -> None:
         self._choice = min(max(self._choice + way, 0), len(DIFFICULTIES) - 1)
@@ -117,3 +121,9 @@ class OpponentScreen(BaseScreen):
         if self.opponents:
             name = DIFFICULTIES[self._choice]
             self.navigator.go(VersusScreen(self.opponents[name].snapshot, name, self._rounds, self._optimal))
+
+
+def _described(opponent: Opponent) -> str:
+    stuck = ", and can get stuck" if opponent.loops else ""
+    episodes = plural(opponent.snapshot.episodes, "episode")
+    return f"has learned from {episodes}, and earns {number(opponent.value)}{stuck}"

@@ -1,8 +1,11 @@
 """A match against a greedy policy."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
-from textual.binding import BindingType
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.widget import Widget
 
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.analysis.solution import Solution
@@ -10,64 +13,81 @@ from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.game import scores
 from mcterm.game.match import Match
 from mcterm.learning.snapshot import Snapshot
-from mcterm.render.board import KEYPAD
-from mcterm.render.palette import GOLD, GREEN, RED, SKY
+from mcterm.live.tween import Tween
 from mcterm.render.race import verdict
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.text import plural
-from mcterm.tui import layout
-from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, BaseScreen, arrow_keys, key
+from mcterm.tui.frames import FrameClock
+from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, arrow_keys, bindings_of, key
+from mcterm.tui.screens.base import BaseScreen
+from mcterm.tui.stage import Room, Stage
 from mcterm.tui.widgets.inspector import Inspector
 from mcterm.tui.widgets.review_panel import ReviewPanel
 from mcterm.tui.widgets.scoreboard import Scoreboard
 from mcterm.tui.worlds import world_view
-from mcterm.worlds.board import COAST
+from mcterm.worlds.board import COAST, KEYPAD
+from mcterm.worlds.level import Level
+from mcterm.worlds.model import MISHAPS
 
 _OTHER_KEYS = {"7": "y,home", "9": "u,pageup", "1": "b,end", "3": "n,pagedown", "5": "full_stop"}
 _ONLY_IN_SOME_WORLDS = {"move", "cards", "give_up", "review", "zoom"}
 _DURING_A_ROUND = {"move", "keypad", "cards", "give_up", "hint"}
 _AFTER_A_ROUND = {"next", "review"}
-_RESULTS = {1: ("★ you win", GREEN), 0: ("a draw", GOLD), -1: ("the agent wins", RED)}
+_RESULTS = {1: ("★ you win", "good"), 0: ("a draw", "text"), -1: ("the agent wins", "bad")}
+_MOVE_SECONDS, _FALL_SECONDS = 0.14, 0.6
 
 
 class VersusScreen(BaseScreen):
-    ABOUT = """\
-You and the agent get the same start and the same luck at each step. A
-finish beats no finish; then the higher return wins. The review charges
-each move what it gives up in exact expected return, whatever luck did.
-Number keys move as on a keypad; y u b n are the diagonals too. On a
-racetrack they accelerate, and the board shows where each one lands."""
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "next", "enter", "Next round, or a new match", "next"),
-        key("space", "next_or_coast", "space"),
-        *arrow_keys("move", "Move", "move"),
-        key("8", "keypad('8')", "1-9", "Move as on a keypad", "more moves"),
-        *(key(f"{n},{_OTHER_KEYS.get(n, n)}", f"keypad('{n}')", "") for n in KEYPAD if n != "8"),
-        key("h", "cards('hit')", "h", "Hit", "hit"),
-        key("s", "cards('stick')", "s", "Stick", "stick"),
-        key("v", "hint", "v", "Hint: the agent's Q values", "hint"),
-        key("g", "give_up", "g", "Give up this round", "give up"),
-        key("up", "review(-1)", "↑↓", "Scroll the review", "review"),
-        key("down", "review(1)", ""),
-        key("escape,p,o", "app.back", "esc", "Leave the match", "leave"),
-        *ZOOM_KEYS,
-        *HELP_AND_QUIT,
-    ]
+    ABOUT = (
+        "You are blue. You and the agent get the same start and the same luck at each step. A finish beats "
+        "no finish; then the higher return wins. The review charges each move what it gives up in exact "
+        "expected return, whatever luck did. Number keys move as on a keypad; y u b n are the diagonals "
+        "too. On a racetrack they accelerate, and the board shows where each one lands."
+    )
+    KEYS: ClassVar[KeysByTask] = {
+        "Play": [
+            *arrow_keys("move", "Move", "move"),
+            key("8", "keypad('8')", "1-9", "Move as on a keypad", "more moves"),
+            *(key(f"{n},{_OTHER_KEYS.get(n, n)}", f"keypad('{n}')", "") for n in KEYPAD if n != "8"),
+            key("space", "next_or_coast", "space"),
+            key("h", "cards('hit')", "h", "Hit", "hit"),
+            key("s", "cards('stick')", "s", "Stick", "stick"),
+            key("v", "hint", "v", "Hint: the agent's Q values", "hint"),
+            key("g", "give_up", "g", "Give up this round", "give up"),
+            *ZOOM_KEYS,
+        ],
+        "Go on": [
+            key("enter", "next", "enter", "Next round, or a new match", "next"),
+            key("up", "review(-1)", "↑↓", "Scroll the review", "review"),
+            key("down", "review(1)", ""),
+            key("escape,p,o", "app.back", "esc", "Leave the match", "leave"),
+        ],
+        **EVERYWHERE,
+    }
+    BINDINGS: ClassVar = bindings_of(KEYS)
 
     def __init__(
         self, opponent: Snapshot, name: str = "", rounds: int | None = None, optimal: Solution | None = None
     ) -> None:
+        super().__init__()
         self.world = world_view(opponent.level)
         self.scoreboard, self.review, self.inspector = Scoreboard(), ReviewPanel(), Inspector()
-        super().__init__(
-            board=self.world.match_panel, score=self.scoreboard, review=self.review, inspector=self.inspector
-        )
+        self.stage = Stage(self.world, [self.scoreboard], self.review, self.inspector)
+        self._tween = Tween()
         self.match, self.optimal = Match(opponent, rounds), optimal
         self.level, self._rival = opponent.level, name or plural(opponent.episodes, "episode")
         self._solver = SolverProcess(self.level.model)
         self._hinting = self._recorded = False
 
+    @property
+    def pictured_level(self) -> Level:
+        return self.level
+
+    def compose_content(self) -> ComposeResult:
+        yield self.stage
+
     def on_mount(self) -> None:
+        self._clock = FrameClock(self, self._frame)
         if self.optimal is None:
             self.later(self._solve, self._solved)
 
@@ -105,32 +125,44 @@ racetrack they accelerate, and the board shows where each one lands."""
             return not self.match.round.over
         return self.match.round.over or action not in _AFTER_A_ROUND
 
-    def place_panels(self, width: int, height: int) -> layout.Places:
-        places, body = layout.frame(width, height, dials=False)
-        places["board"], rest = self.world.split_for_match(self.level, body, height)
-        second = "inspector" if self._hinting and not self.match.round.over else "review"
-        if rest.width == width:
-            return places | layout.across(rest.shrink((0, 1, 0, 1)), ("score", 31), (second, 0))
-        return places | layout.down(rest, ("score", 7), (second, 0))
+    def foremost_keys(self) -> Sequence[str]:
+        return "next", "move", "more moves", "hit", "stick", "leave"
+
+    @property
+    def _shows_hint(self) -> bool:
+        return self._hinting and not self.match.round.over
+
+    def lay_out(self, content: Size) -> None:
+        wanted: dict[Widget, Room] = {self.scoreboard: self.scoreboard.ROOM}
+        if self._shows_hint:
+            wanted[self.inspector] = Inspector.room_for(self.level)
+        wanted[self.review] = self.review.ROOM
+        self.stage.lay_out(
+            content, lambda width, height: self.world.fit_round(self.level, width, height), wanted
+        )
 
     def draw(self) -> None:
         match, current = self.match, self.match.round
-        status = (f"{match.round_name} over", GOLD) if current.over else ("your move", SKY)
+        status = (f"{match.round_name} over", "text") if current.over else ("your move", "accent")
         if match.over:
             status = _RESULTS[match.result]
         progress = f"{match.round_name} {len(match.rounds)} of {match.length}"
         self.title_bar.show(self.level.name, f"against {self._rival}", progress, *status)
-        commentary = self.world.draw_match(current, hint=match.opponent if self.inspector.box else None)
+        commentary = self.world.show_round(current, match.opponent if self._shows_hint else None, self._tween)
         if current.over:
             commentary = verdict(match, self.palette)
         self.scoreboard.show(match, self.optimal)
-        if self.inspector.box:
-            self.inspector.show(
-                Evaluation(match.opponent), int(self.level.model.observations[current.you.state]), hint=True
-            )
-        else:
+        if self.inspector.room:
+            observation = int(self.level.model.observations[current.you.state])
+            self.inspector.show(Evaluation(match.opponent), observation, hint=True)
+        if self.review.room:
             self.review.show(current, self.optimal)
-        self.notes.put(self.message() or commentary)
+        self.caption.put(self.message() or commentary)
+
+    def _frame(self, seconds: float) -> bool:
+        self._tween.elapse(seconds)
+        self.world.show_frame(self._clock.seconds)
+        return self._tween.is_moving
 
     def _after_move(self) -> None:
         self.clear_messages()
@@ -145,7 +177,10 @@ racetrack they accelerate, and the board shows where each one lands."""
     def action_move(self, name: str) -> None:
         if name not in self.level.actions:
             raise InputError(f"There is no {name} move here.")
-        self.match.round.move(self.level.actions.index(name))
+        played = self.match.round
+        played.move(self.level.actions.index(name))
+        self._tween.start(_FALL_SECONDS if played.you.moves[-1].event in MISHAPS else _MOVE_SECONDS)
+        self._clock.wake()
         self._after_move()
 
     action_cards = action_move
@@ -180,6 +215,6 @@ racetrack they accelerate, and the board shows where each one lands."""
     def action_review(self, way: int) -> None:
         self.review.page(way)
 
-    def action_zoom(self, steps: int) -> None:
-        self.world.zoom(steps)
+    def action_zoom(self, inwards: bool) -> None:
+        self.world.zoom(inwards)
         self.redraw()

@@ -1,59 +1,69 @@
 """Watching one learner."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.binding import BindingType
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.widget import Widget
 
-from mcterm.analysis.coach import Finding
-from mcterm.analysis.evaluation import Evaluation
-from mcterm.game.editing import Draft
 from mcterm.learning.learner import Learner
-from mcterm.learning.rivals import duel_with
 from mcterm.learning.sources import opening_notes
 from mcterm.live.session import Session
-from mcterm.live.setting_input import typed_settings
-from mcterm.render.narration import narrate
-from mcterm.render.palette import Line
-from mcterm.tui import layout
-from mcterm.tui.screens.base import HELP_AND_QUIT, ZOOM_KEYS, arrow_keys, key
-from mcterm.tui.screens.live import LEARNING_KEYS, PACE_KEYS, LiveScreen
+from mcterm.render.commentary import commentary
+from mcterm.render.picture import Picture
+from mcterm.tui.inspection import Inspection
+from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, arrow_keys, bindings_of, key
+from mcterm.tui.screens.live import LiveScreen
+from mcterm.tui.screens.live_keys import PACE_KEYS, SAVE_KEYS, SETTING_KEYS, VIEW_KEYS
+from mcterm.tui.stage import Room, Stage
 from mcterm.tui.widgets.algorithm_panel import AlgorithmPanel
-from mcterm.tui.widgets.counters import Counters
-from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel
-from mcterm.tui.widgets.dials import Dials
-from mcterm.tui.widgets.episode_table import EpisodeTable
 from mcterm.tui.widgets.inspector import Inspector
-from mcterm.tui.widgets.panel import Panel, clipped
 from mcterm.tui.worlds import world_view
-from mcterm.worlds.level import Level
+from mcterm.tui.worlds.base import WorldView
 
-_STARTS_ANYWHERE = "Exploring starts: episodes begin anywhere, so that every action gets tried."
+if TYPE_CHECKING:
+    from mcterm.tui.widgets.episode_table import EpisodeTable
+
+
+class Request(Enum):
+    """What the user has asked to see, where there is not room for everything."""
+
+    NOTHING = auto()
+    RETURNS = auto()
+    DETAILS = auto()  # the algorithm and the episode table
 
 
 class WatchScreen(LiveScreen):
-    ABOUT = """\
-A cell shows its best action, its value and its visits; a dot is unvisited.
-@ the agent    • greedy move    ◆ exploring move    ≈ slip    ✖ fall
-▶ the greedy route    ↻ a loop    « the return G flowing back
-! an update that changed the best action    ▸ the selected cell
-On a racetrack the car shows its speed: up, then across."""
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *PACE_KEYS,
-        *LEARNING_KEYS,
-        key("p", "versus", "p", "Play against it", "play"),
-        key("m", "edit", "m", "Edit the map", "edit"),
-        key("d", "duel", "d", "Two settings side by side", "duel"),
-        key("o", "app.back", "o", "Open a level or a save", "open"),
-        key("f", "fix", "f", "Apply the coach's fix"),
-        key("b", "details", "b", "Algorithm and episode table"),
-        key("pageup", "page(-1)", "pgup", "Scroll the table up"),
-        key("pagedown", "page(1)", "pgdn", "Scroll the table down"),
-        *arrow_keys("select", "Select a cell (or click it)"),
-        key("escape", "deselect", "esc", "Follow the agent again"),
-        key("tab", "next_speed", "tab", "Next speed in this cell"),
-        *ZOOM_KEYS,
-        *HELP_AND_QUIT,
-    ]
+    ABOUT = (
+        "The agent plays the level over and over, and learns from what each episode earns. To see how, pause "
+        "with space and step with n. After the last move comes the backward pass."
+    )
+    KEYS: ClassVar[KeysByTask] = {
+        "Run it": PACE_KEYS,
+        "Look closer": [
+            *arrow_keys("select", "Select a cell (or click it)", "cell"),
+            key("h", "returns", "h", "An action's returns, in turn", "returns"),
+            key("escape", "deselect", "esc", "Follow the agent again", "follow"),
+            key("tab", "next_speed", "tab", "Next speed in this cell"),
+            key("b", "details", "b", "Algorithm and episode table", "algorithm"),
+            key("pageup", "page(False)", "pgup", "Scroll the table up"),
+            key("pagedown", "page(True)", "pgdn", "Scroll the table down"),
+            *VIEW_KEYS,
+            *ZOOM_KEYS,
+        ],
+        "Change how it learns": [*SETTING_KEYS, key("f", "fix", "f", "Apply the coach's fix")],
+        "Do something else": [
+            key("p", "versus", "p", "Play against it", "play it"),
+            key("d", "duel", "d", "Duel: two settings at once", "duel"),
+            key("m", "edit", "m", "Edit the map", "edit"),
+            *SAVE_KEYS,
+            key("o", "app.back", "o", "Home: levels and saves", "home"),
+        ],
+        **EVERYWHERE,
+    }
+    BINDINGS: ClassVar = bindings_of(KEYS)
 
     def __init__(
         self,
@@ -63,140 +73,158 @@ On a racetrack the car shows its speed: up, then across."""
         editing: bool = False,
     ) -> None:
         session = Session([learner], episodes, until_stable)
-        self.world = world_view(session.latest[0].level, self._show_selection)
-        self.dials, self.inspector, self.counters = Dials(), Inspector(), Counters()
-        self.curves = CurvePanel(), CurvePanel()
-        self.algorithm, self.table = AlgorithmPanel(), EpisodeTable(self._seek)
-        panels: dict[str, Panel] = {
-            "curve": self.curves[0],
-            "second-curve": self.curves[1],
-            **self.world.watch_panels(),
-            "dials": self.dials,
-            "inspector": self.inspector,
-            "counters": self.counters,
-            "algorithm": self.algorithm,
-            "table": self.table,
-        }
-        super().__init__(session, **panels)
+        self.world = world_view(session.latest[0].level)
+        super().__init__(session, [self.world])
+        self.inspection, self.algorithm = Inspection(session, self.world), AlgorithmPanel()
+        self.inspector, self.returns = self.inspection.inspector, self.inspection.returns
+        self.table: EpisodeTable | None = None  # made when it is first asked for
+        self.stage = Stage(
+            self.world, (self.inspector, self.controls), self.returns, *self.curves, self.algorithm
+        )
         self._opening_notes = opening_notes(session.latest[0])
-        self._details_pinned, self._editing = False, editing
+        self._request, self._editing = Request.NOTHING, editing
 
-    @property
-    def level(self) -> Level:
-        return self.session.snapshots[0].level
+    def compose_content(self) -> ComposeResult:
+        yield self.view_bar
+        yield self.stage
 
     def on_mount(self) -> None:
         if self._editing:
             self.call_later(self.action_edit)
             return
         for note in self._opening_notes:
-            self.say(note, "accent", 6, queued=True)
+            self.say(note, "text", 6, queued=True)
+
+    @property
+    def has_news(self) -> bool:
+        return self.returns.has_news
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         board = self.level.board
-        if action == "next_speed":
-            return board is not None and board.has_speeds
-        return board is not None or action != "edit"
+        applies = {
+            "next_speed": board is not None and board.has_speeds,
+            "edit": board is not None,
+            "deselect": self.world.selected is not None or self._request != Request.NOTHING,
+        }
+        return applies.get(action, super().check_action(action, parameters))
 
-    def place_panels(self, width: int, height: int) -> layout.Places:
-        places, body = layout.frame(width, height)
-        return places | self.world.place_watch(self.level, body, self._details_pinned or self.stepping)
+    def foremost_keys(self) -> Sequence[str]:
+        rest = "turbo", "watch", "view", "play it", "home", "save", "duel", "edit", "settings", "returns"
+        if self.world.selected is not None:
+            return "pause", "go on", "step", "returns", "follow", *rest
+        if self.session.paused:
+            return "go on", "step", "back", "episode", "cell", *rest
+        return "pause", "step", *rest
+
+    def lay_out(self, content: Size) -> None:
+        settings, (curve, second_curve) = self.session.snapshots[0].settings, self.curves
+        rooms: dict[Widget, Room] = {
+            self.inspector: Inspector.room_for(self.level),
+            self.algorithm: AlgorithmPanel.room_for(settings),
+        }
+        rooms |= {panel: panel.ROOM for panel in (self.controls, self.returns, curve, second_curve)}
+        order: list[Widget] = [
+            self.inspector,
+            self.controls,
+            curve,
+            self.returns,
+            self.algorithm,
+            second_curve,
+        ]
+        if self._request == Request.DETAILS or self.stepping:
+            table = self._episode_table()
+            rooms[table] = table.ROOM
+            order = [self.algorithm, table, self.inspector, self.controls, self.returns, curve]
+        elif self._request == Request.RETURNS:
+            order = [self.inspector, self.controls, self.returns, curve, self.algorithm, second_curve]
+        wanted = {panel: rooms[panel] for panel in order}
+        size = Size(content.width, content.height - 1)
+        self.stage.lay_out(size, lambda width, height: self.world.fit(self.level, width, height), wanted)
+
+    def _episode_table(self) -> "EpisodeTable":
+        if self.table is None:
+            from mcterm.tui.widgets.episode_table import EpisodeTable  # DataTable is slow to import
+
+            self.table = EpisodeTable()
+            self.stage.add_panel(self.table)
+        return self.table
 
     def draw(self) -> None:
-        evaluation, replay = self.evaluation(0), self.replay(0)
+        evaluation, replay = self.session.evaluation(0), self.session.replay(0)
         settings = evaluation.snapshot.settings
-        self.show_title(settings.title)
-        legend, observation = self.world.draw_watch(self.scene(0, evaluation))
-        self.dials.show(legend, evaluation.snapshot)
-        if observation is None:
-            self._describe_tile()
-        elif self.inspector.box:
-            self.inspector.show(evaluation, observation)
-        if self.counters.box:
-            self.counters.show(evaluation, self.session.evaluation_workers[0].solving)
-        for offset, panel in enumerate(self.curves):
-            if panel.box:
-                panel.show(
-                    CURVES[(self.curve + offset) % len(CURVES)],
-                    [(evaluation, self.session.evaluation_workers[0].points)],
-                )
-        if self.algorithm.box:
+        self.world.show(self.scene(0, Picture.of(evaluation, self.view)))
+        self.draw_shared(settings.title, [evaluation])
+        self.inspection.show(evaluation)
+        if self.algorithm.room:
             self.algorithm.show(settings, replay)
-        if self.table.box:
-            self.table.show(replay)
-        self.notes.put(self._notes(evaluation))
-
-    def _describe_tile(self) -> None:
-        assert self.level.board
-        terrain, cell = self.level.board.terrain, self.world.focus
-        remark = f"A {terrain.tile(cell).role}: no agent stands here."
-        self.inspector.put([self.inspector.heading(terrain.cell_name(cell)), [self.palette(remark, "faint")]])
-
-    def _notes(self, evaluation: Evaluation) -> list[Line]:
-        """The narration at the top, and below it any message and what the coach has to say."""
-        room, replay, finding, lower = self.notes.box.height, self.replay(0), self.finding(0), self.message()
-        studying = self.session.paused or self.session.pace.speed
-        update_needs_the_room = room < 3 and studying and replay and replay.update
-        if finding and finding.is_complaint and len(lower) < room:
-            lower += self.complaint_lines(finding, room - len(lower))
-        elif not lower and not update_needs_the_room and (remark := self._remark(evaluation, finding)):
-            lower = [[self.palette(" " + clipped(remark, self.notes.box.width - 2), "faint")]]
-        upper = narrate(replay, self.palette, room - len(lower)) if replay and len(lower) < room else []
-        return upper + [[] for _ in range(room - len(upper) - len(lower))] + lower
-
-    def _remark(self, evaluation: Evaluation, news: Finding | None) -> str:
-        if evaluation.statement:
-            return evaluation.statement
-        if news:
-            return f"✓ {news.message}"
-        if evaluation.snapshot.episodes >= 3:
-            return ""
-        return (
-            _STARTS_ANYWHERE
-            if evaluation.snapshot.settings.algorithm.starts_anywhere
-            else self.level.spec.about
+        if self.table and self.table.is_mounted and self.table.display:
+            self.table.show(replay, self.session.paused)
+        self.caption.put(
+            commentary(self.session, self.view, self.message(), self.palette, *self.caption.room)
         )
 
-    def _show_selection(self) -> None:
-        """The inspector takes the place of the details."""
-        self._details_pinned = self.stepping = False
+    def _select(self, place: int | None) -> None:
+        self.world.select(place)
+        self.inspection.chosen_action, self.stepping = None, False
+        self._request = Request.NOTHING if place is None else Request.RETURNS
         self.redraw()
 
-    def _seek(self, t: int) -> None:
+    def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
+        self._select(event.place)
+
+    def on_inspector_chosen(self, event: Inspector.Chosen) -> None:
+        self.inspection.chosen_action, self._request, self.stepping = event.action, Request.RETURNS, False
+        self.world.hold_place()
+        self.redraw()
+
+    def on_data_table_row_selected(self, event: Any) -> None:
         self.session.pause()
-        if replay := self.replay(0):
+        if (replay := self.session.replay(0)) and (t := int(event.row_key.value)) < len(replay.trace.moves):
             replay.seek(replay.beat_of(t))
         self.redraw()
 
     def action_select(self, way: str) -> None:
         self.world.follow()
         self.world.move_selection(self.level, way)
-        self._show_selection()
+        self._select(self.world.selected)
 
     def action_deselect(self) -> None:
-        self.world.select(None)
         self.world.follow()
+        self._select(None)
+
+    def action_returns(self) -> None:
+        """The best action's first, and then each other's."""
+        was_showing = self._request == Request.RETURNS
+        self.world.hold_place()
+        self._request, self.stepping = Request.RETURNS, False
+        if was_showing:
+            self.inspection.choose_next_action()
         self.redraw()
 
     def action_next_speed(self) -> None:
         self.world.next_speed()
         self.redraw()
 
-    def action_zoom(self, steps: int) -> None:
-        self.world.zoom(steps)
-        self.redraw()
-
     def action_details(self) -> None:
-        self._details_pinned = not (self._details_pinned or self.stepping)
-        self.stepping = False
+        is_showing = self._request == Request.DETAILS or self.stepping
+        self._request, self.stepping = Request.NOTHING if is_showing else Request.DETAILS, False
         self.redraw()
 
-    def action_page(self, way: int) -> None:
-        self._details_pinned = True
-        self.table.page(way * max(self.table.box.height - 2, 1))
+    def action_curve(self) -> None:
+        if not self.curves[0].room:  # the first press only brings it back
+            self.curve -= 1
+            self._request = Request.NOTHING
+        super().action_curve()
+
+    def action_page(self, down: bool) -> None:
+        self._request = Request.DETAILS
+        self.redraw()
+        if self.table and self.table.is_mounted:
+            page = self.table.size.height - 1
+            self.table.scroll_relative(y=page if down else -page, animate=False)
 
     def action_fix(self) -> None:
-        finding = self.finding(0)
+        finding = self.session.finding(0)
         if not (finding and finding.fix):
             self.say("The coach has nothing to fix.", "faint", 2)
             return
@@ -207,21 +235,16 @@ On a racetrack the car shows its speed: up, then across."""
         from mcterm.tui.screens.versus import VersusScreen
 
         self.session.halt()
-        self.navigator.open(VersusScreen(self.session.latest[0], optimal=self.evaluation(0).optimal))
+        self.navigator.open(VersusScreen(self.session.latest[0], optimal=self.session.evaluation(0).optimal))
 
     def action_edit(self) -> None:
+        from mcterm.game.editing import Draft
         from mcterm.tui.screens.editor import EditorScreen
 
         draft = Draft(self.session.copy_of_agent(0))
-        self.navigator.open(EditorScreen(draft, self.session, self.world.focus))
+        self.navigator.open(EditorScreen(draft, self.session, self.world.place))
 
     def action_duel(self) -> None:
-        from mcterm.tui.screens.duel import DuelScreen
+        from mcterm.tui.screens.duel import offer_duels
 
-        def accept(text: str) -> object:
-            pair = duel_with(self.session.copy_of_agent(0), typed_settings(text))
-            return lambda: self.navigator.open(DuelScreen(pair))
-
-        settings = self.session.snapshots[0].settings
-        suggestion = f"method={settings.algorithm.usual_rival(predicting=bool(settings.policy))}"
-        self.ask("Two agents start afresh, side by side. How does the second differ?", suggestion, accept)
+        offer_duels(self, self.session.copy_of_agent(0))

@@ -1,26 +1,47 @@
 """The method's pseudocode, with the current line lit."""
 
-from rich.segment import Segment
-
+from mcterm.learning.methods import Job
 from mcterm.learning.settings import Settings
 from mcterm.live.replay import Replay
-from mcterm.render.palette import GOLD, chip
+from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
+
+_IN_WORDS = {
+    Job.PLAY: "mostly its best action",
+    Job.RETURN: "add up the reward to come",
+    Job.VISIT: "or else skip this step",
+    Job.UPDATE: "move the estimate that way",
+    Job.IMPROVE: "choose the best action anew",
+}
 
 
 class AlgorithmPanel(Panel):
+    ABOUT = "The method as the textbook gives it. S is a cell and A an action. The lit line is happening now."
+
+    def __init__(self) -> None:
+        super().__init__(id="algorithm", classes="framed")
+
+    @staticmethod
+    def room_for(settings: Settings) -> Room:
+        lines = len(settings.algorithm.pseudocode(settings)) + 2
+        return Room(34, lines, most_height=lines)
+
     def show(self, settings: Settings, replay: Replay | None) -> None:
-        settings = replay.trace.settings if replay else settings
+        palette, settings = self.palette, replay.trace.settings if replay else settings
         code = settings.algorithm.pseudocode(settings)
-        jobs = [job for job, _ in code]
+        jobs, width = [job for job, _ in code], max(len(text) for _, text in code) + 2
         lit = jobs.index(replay.job) if replay and replay.job in jobs else -1
+        has_words = self.room.width >= width + max(map(len, _IN_WORDS.values()))
         lines = []
-        for index, (_, text) in enumerate(code):
+        for index, (job, text) in enumerate(code):
             if index == lit:
-                lines.append([Segment(f"▸{text} ", chip(GOLD))])
+                line = [palette.chip(f"▸{text}".ljust(width - 1), palette.floor), palette(" ")]
             else:
-                lines.append([self.palette(f" {text}", "faint" if index > lit >= 0 else "text")])
-        if self.box.height > len(code):
-            self.put([self.heading("algorithm"), *lines])
-        else:  # scrolled, so that the line after the lit one shows
-            self.put(lines[max(min(lit + 2, len(code)) - self.box.height, 0) :])
+                line = [palette(f" {text}".ljust(width), "faint" if index > lit >= 0 else "text")]
+            lines.append([*line, palette(_IN_WORDS.get(job, ""), "faint")] if has_words else line)
+        if self.room.height >= len(code) + 3 and not has_words and lit >= 0:
+            lines += [[], [palette(f" now: {_IN_WORDS[jobs[lit]]}", "faint")]]
+        self.entitle("the algorithm")
+        self.put(
+            lines[max(min(lit + 2, len(code)) - self.room.height, 0) :]
+        )  # the line after the lit one shows

@@ -1,75 +1,116 @@
-"""The picker's list. It draws only the rows in sight, however many files there are."""
+"""The home screen's list: Continue, the levels in their groups, saves, and the autosaves folded away."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
+from typing import ClassVar
 
-from rich.cells import set_cell_size
-from rich.segment import Segment
-from textual import events
+from rich.cells import cell_len
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
+from mcterm.game import library
 from mcterm.game.library import Entry, Summary
-from mcterm.render.palette import GOLD, Line, chip
+from mcterm.game.scores import Score
+from mcterm.render.palette import clipped
 from mcterm.support.text import printable
-from mcterm.tui.widgets.panel import Panel, clipped
+
+_CONTINUE, _AUTOSAVES = "\0continue", "\0autosaves"  # every other option's id is its source
 
 
-class EntryList(Panel):
-    def __init__(self, sections: Mapping[str, list[Entry]]) -> None:
-        super().__init__()
-        self._rows: list[Entry | str] = []
-        for title, entries in sections.items():
-            self._rows += [title, *entries] if entries else []
-        self._places = [index for index, row in enumerate(self._rows) if isinstance(row, Entry)]
-        self._choice = self._first = 0
+class EntryList(OptionList, inherit_bindings=False):
+    """Enter is left to the screen, which says in the footer what it will do."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        binding for binding in OptionList.BINDINGS if isinstance(binding, Binding) and binding.key != "enter"
+    ]
+
+    def __init__(self, selected: str) -> None:
+        super().__init__(id="entries")
+        self._groups = library.level_groups()
+        self._saves, self.autosaves = library.saves(), library.autosaves()
+        self._summaries: dict[Entry, Summary] = {}
+        self._scores: dict[str, Score] = {}
+        self._entries: dict[str | None, Entry] = {}  # by the option's id
+        self._is_unfolded = False
+        self._chosen_id = selected
 
     @property
-    def chosen(self) -> Entry:
-        row = self._rows[self._places[self._choice]]
-        assert isinstance(row, Entry)
-        return row
+    def chosen(self) -> Entry | None:
+        """None on the autosaves' heading."""
+        return self._entries.get(self.highlighted_option.id) if self.highlighted_option else None
 
     @property
-    def in_sight(self) -> list[Entry]:
-        return [
-            row for row in self._rows[self._first : self._first + self.box.height] if isinstance(row, Entry)
-        ]
+    def remembered(self) -> str:
+        """What to choose next time."""
+        return str(self.highlighted_option.id) if self.highlighted_option else ""
 
-    def move(self, rows: int) -> None:
-        wraps = abs(rows) == 1
-        place, count = self._choice + rows, len(self._places)
-        self._choice = place % count if wraps else min(max(place, 0), count - 1)
-        self.changed()
+    @property
+    def best_score(self) -> Score | None:
+        return self._score_of(self.chosen) if self.chosen else None
 
-    def show(self, summaries: Mapping[Entry, Summary], won: Container[str]) -> None:
-        here, height = self._places[self._choice], self.box.height
-        self._first = max(min(max(self._first, here + 3 - height), here - 1, len(self._rows) - height), 0)
-        lines = [self._line(row, summaries, won) for row in self._rows[self._first : self._first + height]]
-        if (below := len(self._rows) - self._first - height) > 0:
-            lines[-1:] = [[self.palette(f"  ↓ {below + 1:,} more", "faint")]]
-        self.put(lines)
+    def batches(self) -> list[list[Entry]]:
+        """Every entry, in the order in which to read them: the user's own levels may be slow."""
+        *bundled, own = self._groups.values()
+        quick = [*(entry for group in bundled for entry in group), *self._saves[:20], *self.autosaves[:20]]
+        return [quick, [*self._saves[20:], *self.autosaves[20:]], own]
 
-    def _line(self, row: Entry | str, summaries: Mapping[Entry, Summary], won: Container[str]) -> Line:
-        if not isinstance(row, Entry):
-            return self.heading(row)
-        found, room = summaries.get(row), self.box.width - 4
-        badge = " "
-        if found and found.problem:
-            badge = "✖"
-        elif found and found.fingerprint in won:
-            badge = "★"
-        label = set_cell_size(clipped(printable(row.label), room), room)
-        if row == self.chosen:
-            return [Segment(f"▸ {label}{badge} ", chip(GOLD))]
-        return [self.palette(f"  {label}"), self.palette(badge, "bad" if badge == "✖" else "gold")]
+    def add_summaries(self, summaries: Mapping[Entry, Summary]) -> None:
+        self._summaries |= summaries
+        self._list()
 
-    def on_click(self, event: events.Click) -> None:
-        if (index := self._first + event.y) in self._places:
-            self._choice = self._places.index(index)
-            self.changed()
-            if event.chain > 1:
-                self.app.simulate_key("enter")
+    def add_scores(self, scores: Mapping[str, Score]) -> None:
+        self._scores |= scores
+        self._list()
 
-    def on_mouse_scroll_down(self) -> None:
-        self.move(2)
+    def fold_or_unfold(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self._list()
+        self.scroll_to_highlight(top=True)
 
-    def on_mouse_scroll_up(self) -> None:
-        self.move(-2)
+    def relist(self) -> None:
+        """After autosaves have been deleted."""
+        self.autosaves = library.autosaves()
+        self._list()
+
+    def on_resize(self) -> None:
+        self._list()
+
+    def _list(self) -> None:
+        """The highlight stays on its entry, or if that has gone, near where it was."""
+        wanted, place, scrolled = self.remembered or self._chosen_id, self.highlighted or 0, self.scroll_y
+        self._entries, options = {}, []
+        if latest := library.latest_run(self._saves, self.autosaves):
+            options.append(self._option(latest, _CONTINUE, "▶ Continue: "))
+        for title, entries in (self._groups | {"Saves": self._saves}).items():
+            if entries:
+                options += [
+                    Option(title, disabled=True),
+                    *(self._option(entry, entry.source) for entry in entries),
+                ]
+        if self.autosaves:
+            heading = f"{'▾' if self._is_unfolded else '▸'} Autosaves ({len(self.autosaves):,})"
+            options.append(Option(Text(heading, "bold"), _AUTOSAVES))
+        if self._is_unfolded:
+            options += [self._option(entry, entry.source) for entry in self.autosaves]
+        self.set_options(options)
+        places = {option.id: index for index, option in enumerate(options) if not option.disabled}
+        self.scroll_y = scrolled
+        self.highlighted = places.get(wanted, min(places.values(), key=lambda index: abs(index - place)))
+
+    def _option(self, entry: Entry, id: str, lead: str = "  ") -> Option:
+        """A name, and its detail: at the right if there is room, and otherwise on a second line."""
+        self._entries[id] = entry
+        found, score = self._summaries.get(entry, Summary(entry.label)), self._score_of(entry)
+        detail = score.badge if score else found.detail
+        if found.problem:
+            detail = "✖ unreadable"
+        width = self.size.width - 3  # less its padding and the scroll bar
+        name = clipped(lead + printable(found.name), width)
+        spare = width - cell_len(name + detail)
+        gap = " " * spare if spare >= 2 or not detail else "\n    "
+        return Option(Text.assemble(name, gap, (detail, "dim")), id)
+
+    def _score_of(self, entry: Entry) -> Score | None:
+        found = self._summaries.get(entry)
+        return self._scores.get(found.fingerprint) if found else None

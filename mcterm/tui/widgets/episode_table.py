@@ -1,82 +1,93 @@
 """The steps of the episode so far, with each return once the backward pass has reached it."""
 
-from collections.abc import Callable
+from rich.text import Text
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable
 
-from rich.segment import Segment
-from textual import events
-
-from mcterm.learning.trace import Choice
+from mcterm.learning.trace import Trace
 from mcterm.live.replay import Replay
-from mcterm.render.palette import GOLD, Line, chip
+from mcterm.render.palette import Palette
 from mcterm.support.text import short
-from mcterm.tui.widgets.panel import Panel
+from mcterm.tui.stage import Room
+from mcterm.tui.theme import palette_of
 
-_WIDE = 46
-_CHOICE_MARKS = {Choice.EXPLORING: "◆", Choice.ANY_START: "◆", Choice.TIE: "tie"}  # else •, as on the board
+_ROWS_TO_SCROLL_THROUGH = 500
+_Row = tuple[tuple[str, str], ...]  # each cell's text, and the name of its colour
 
 
-class EpisodeTable(Panel):
-    def __init__(self, clicked: Callable[[int], None]) -> None:
-        super().__init__()
-        self._clicked = clicked
-        self._shown = range(0)
-        self._beat: tuple[Replay, int] | None = None
+class EpisodeTable(DataTable[Text]):
+    """A row's key is its move. It holds one page of them: a short one while the run goes on, for speed."""
 
-    def page(self, rows: int) -> None:
-        self._shown = range(self._shown.start + rows, self._shown.stop + rows)
-        self.changed()
+    ROOM = Room(38, 7)
+    can_focus = False
 
-    def show(self, replay: Replay | None) -> None:
-        if replay is None:
-            self._shown = range(0)
-            self.put([self.heading("episode"), [self.palette("n steps through the next one", "faint")]])
-            return
-        room, first = self.box.height - 1, self._shown.start
-        if self._beat != (replay, replay.beat):  # otherwise it stays where it was scrolled to
-            self._beat, first = (replay, replay.beat), replay.focus - room // 2
-        first = max(min(first, replay.moved - room), 0)
-        self._shown = range(first, min(first + room, replay.moved))
-        action, choice = ("action", "choice") if self._is_wide else ("A", "how")
-        head = self._row(
-            replay, "t", "state", action, choice, "R", replay.trace.settings.algorithm.target_name
+    def __init__(self) -> None:
+        super().__init__(id="table", classes="framed", cursor_type="row", cell_padding=0)
+        self.border_title = "this episode"
+        self.tooltip = Text(
+            "Each step's reward, and its return once that is known. Click a step to go to it."
         )
-        self.put([[self.palette(head, "accent", True)], *(self._step(replay, t) for t in self._shown)])
+        self._layout_for: tuple[object, ...] = ()
+        self._rows_shown: list[_Row] = []
+        self._first = 0
+        self._at: tuple[object, ...] = ()
 
-    @property
-    def _is_wide(self) -> bool:
-        return self.box.width >= _WIDE
+    def show(self, replay: Replay | None, paused: bool) -> None:
+        palette, width = palette_of(self.app), self.size.width
+        if self._at == (at := (replay, replay and replay.beat, paused, palette, self.size)):
+            return
+        self._at = at
+        self.border_subtitle = "" if replay else "n steps through the next"
+        if replay is None:
+            self._start_over(None, width, 0)
+            return
+        room = _ROWS_TO_SCROLL_THROUGH if paused else max(self.size.height - 1, 1)
+        first = replay.focus // room * room
+        rows = [_row(replay, t) for t in range(first, min(first + room, replay.moved))]
+        if self._layout_for != (replay.trace, width, palette, first) or len(rows) < len(self._rows_shown):
+            self._start_over(replay.trace, width, first)
+        self._bring_up_to(rows, palette)
+        self.move_cursor(row=replay.focus - first, animate=False)
 
-    def _step(self, replay: Replay, t: int) -> Line:
-        trace, update = replay.trace, replay.update_of(t)
-        level, move, observation = trace.level, trace.moves[t], trace.observation(t)
-        state, choice = level.state_name(observation), str(move.choice)
-        if not self._is_wide:
-            state, choice = level.short_state_name(observation), _CHOICE_MARKS.get(move.choice, "•")
-        undecided = t == len(trace.moves) - 1 and replay.beat < replay.outcome_beat
-        reward = "" if undecided else short(move.reward, 4)
-        result = short(update.sample, 5) if update else ""
-        text = self._row(replay, str(t), state, level.short_action_label(move.action), choice, reward, result)
-        if t == replay.focus:
-            return [Segment("▸" + text[1:], chip(GOLD))]
-        if move.explored:
-            return [self.palette(text, "explore")]
-        return [self.palette(text, "faint" if update and not update.change else "text")]
+    def _start_over(self, trace: Trace | None, width: int, first: int) -> None:
+        self.clear(columns=True)
+        self._layout_for, self._rows_shown, self._first = (
+            (trace, width, palette_of(self.app), first),
+            [],
+            first,
+        )
+        if trace is None:
+            return
+        last = "target" if trace.settings.bootstraps else "return"
+        spare = max(width - 1 - 33, 0)
+        widths = {"step": 5, "at": 8 + spare // 2, "move": 6 + spare // 2, "reward": 7, last: 7}
+        for head, column_width in widths.items():
+            self.add_column(Text(head, justify="right"), width=column_width)
 
-    def _row(
-        self, replay: Replay, t: str, state: str, action: str, choice: str, reward: str, result: str
-    ) -> str:
-        if self._is_wide:
-            return f"{t:>5} {state:<13}{action:<7}{choice:<9}{reward:>5}{result:>6}"
-        if replay.trace.level.actions_are_arrows:
-            return f"{t:>4} {state:<8}{action} {choice:^4}{reward:>5}{result[:5]:>6}"
-        return f"{t:>3} {state:<7}{action:<6}{choice:^4}{reward:>4}{result[:5]:>5}"
+    def _bring_up_to(self, rows: list[_Row], palette: Palette) -> None:
+        def cell(text: str, colour: str) -> Text:
+            style = palette(text, colour).style
+            assert style
+            return Text(text, style=style.color.name if style.color else "", justify="right")
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if 0 < event.y <= len(self._shown):
-            self._clicked(self._shown[event.y - 1])
+        for index, row in enumerate(rows):
+            if index >= len(self._rows_shown):
+                self.add_row(*(cell(*part) for part in row), key=str(self._first + index))
+            elif row != self._rows_shown[index]:
+                for column, part in enumerate(row):
+                    self.update_cell_at(Coordinate(index, column), cell(*part))
+        self._rows_shown = rows
 
-    def on_mouse_scroll_down(self) -> None:
-        self.page(2)
 
-    def on_mouse_scroll_up(self) -> None:
-        self.page(-2)
+def _row(replay: Replay, t: int) -> _Row:
+    trace, update = replay.trace, replay.update_of(t)
+    level, move = trace.level, trace.moves[t]
+    undecided = t == len(trace.moves) - 1 and replay.beat < replay.outcome_beat
+    action = level.short_action_label(move.action)
+    return (
+        (str(t + 1), "faint"),
+        (level.short_state_name(trace.observation(t)), "text"),
+        (f"?{action}", "explore") if move.explored else (action, "text"),
+        ("" if undecided else short(move.reward, 5), "text"),
+        (short(update.sample, 6) if update else "", "reward" if update and update.change else "faint"),
+    )

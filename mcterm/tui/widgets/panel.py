@@ -1,72 +1,107 @@
-"""The one kind of widget that the screens are made of: a box of ready-styled lines."""
+"""The widget that boards, charts and curves are drawn in: a box of ready-styled lines."""
 
-from rich.cells import cell_len, set_cell_size
-from textual.color import TRANSPARENT
-from textual.filter import NoColor
-from textual.geometry import Region
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mcterm.render.palette import Line, Palette, width_of
+from mcterm.render.palette import Line, Palette, clipped, plain, width_of
+from mcterm.support.text import printable
+from mcterm.tui.glossary import explanation_at
 from mcterm.tui.theme import palette_of
-
-_NO_COLOR = NoColor()
 
 
 class Panel(Widget):
-    """Nothing in it is parsed as markup, and only the lines that change are drawn again."""
+    """Nothing in it is parsed as markup, and only what changes is drawn again."""
+
+    ABOUT: ClassVar[str] = ""  # shown on hovering, where no term is under the pointer
 
     class Changed(Message):
         """Something that only this panel knows of calls for the screen to be drawn again."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.box = Region()
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.room = Size()  # inside its frame; none while it is hidden
         self.lines: list[Line] = []
+        self._strips: list[Strip] = []
+        self._titles = "", ""
+        self._drawn_in: Palette | None = None
 
     @property
     def palette(self) -> Palette:
         return palette_of(self.app)
 
-    def place(self, box: Region) -> None:
-        box = box if box.width > 0 and box.height > 0 else Region()
-        if box != self.box:
-            self.box, self.lines = box, []
-            self.styles.offset, self.styles.width, self.styles.height = box.offset, box.width, box.height
+    def on_resize(self) -> None:
+        self.room, self._drawn_in = self.size, None
+        self.changed()
 
-    def put(self, lines: list[Line]) -> None:
-        padding = [self.palette("")]  # styled, so that a change of theme is a change of line
-        lines = [line or padding for line in lines[: self.box.height]]
-        lines += [padding] * (self.box.height - len(lines))
-        changed = [y for y, line in enumerate(lines) if y >= len(self.lines) or line != self.lines[y]]
-        self.lines = lines
-        if changed:
-            self.refresh(*(Region(0, y, self.box.width, 1) for y in changed))
+    def on_hide(self) -> None:
+        self.room = Size()
 
     def changed(self) -> None:
         self.post_message(self.Changed())
 
+    def entitle(self, title: str, subtitle: str = "") -> None:
+        """On its frame."""
+        room = self.room.width - 2
+        titles = clipped(printable(title), room), subtitle if len(subtitle) <= room else ""
+        if titles != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = (Text(text) if text else None for text in titles)
+
+    def put(self, lines: list[Line]) -> None:
+        (width, height), palette = self.room, self.palette
+        lines = [*lines[:height], *[[]] * (height - len(lines))]
+        if self._drawn_in is not palette or len(lines) != len(self.lines):
+            self._drawn_in, self.lines = palette, lines
+            self._strips = [self._strip(line) for line in lines]
+            self.refresh()
+            return
+        dirty = []
+        for y, (old, new) in enumerate(zip(self.lines, lines, strict=True)):
+            if old is not new and old != new:
+                self._strips[y] = self._strip(new)
+                start, end = _changed_span(old, new, width)
+                dirty.append(Region(start, y, end - start, 1))
+        self.lines = lines
+        if dirty:
+            self.refresh(*dirty)
+
+    def _strip(self, line: Line) -> Strip:
+        return Strip(line).adjust_cell_length(self.room.width, self.palette("").style)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Straight to the compositor. A panel has no border or padding, and the usual way is half a frame."""
-        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
-        return (
-            [strip.apply_filter(_NO_COLOR, TRANSPARENT) for strip in strips] if self.app.no_color else strips
-        )
+        """With no frame to add, its lines go straight to the compositor: the usual way is half a frame."""
+        if self.styles.gutter.width:
+            return super().render_lines(crop)
+        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:
-        line = self.lines[y] if y < len(self.lines) else []
-        return Strip(line).adjust_cell_length(self.size.width, self.palette.style())
+        width, blank = self.size.width, self.palette("").style
+        if y >= len(self._strips):
+            return Strip.blank(width, blank)
+        return self._strips[y].adjust_cell_length(width, blank)
 
-    def heading(self, text: str, *more: Line) -> Line:
-        line = [self.palette(text, "accent", bold=True), *(part for extra in more for part in extra)]
-        return [*line, self.palette(" " + "─" * (self.box.width - width_of(line) - 1), "rule")]
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        place = event.get_content_offset(self)
+        explanation = self.explain(*place) if place else self.ABOUT
+        self.tooltip = Text(explanation) if explanation else None
 
-    def apart(self, left: Line, right: Line) -> Line:
-        """One line with a part at each end. The left one gives way."""
-        room = max(self.box.width - width_of(right), 0)
-        return [*Strip(left).adjust_cell_length(room, self.palette.style()), *right]
+    def explain(self, x: int, y: int) -> str:
+        """What is at this place."""
+        return explanation_at(plain(self.lines[y : y + 1]), x) or self.ABOUT
 
 
-def clipped(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+def _changed_span(old: Line, new: Line, width: int) -> tuple[int, int]:
+    """The columns outside which two lines are the same."""
+    same_start = next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    start = width_of(new[:same_start])
+    if width_of(old) != width_of(new):
+        return start, width
+    pairs = zip(reversed(old), reversed(new), strict=False)
+    same_end = next((index for index, (a, b) in enumerate(pairs) if a != b), 0)
+    return start, width_of(new[: len(new) - same_end])

@@ -1,118 +1,96 @@
-"""What the screens ask of the part of them that shows the world."""
+"""What the screens ask of the widget that shows the world."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from textual.geometry import Region
+from textual.message import Message
 
 from mcterm.game.rounds import Round
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
+from mcterm.live.tween import Tween
 from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
-from mcterm.tui.layout import Places
+from mcterm.tui.stage import Fit
 from mcterm.tui.widgets.panel import Panel
 from mcterm.worlds.level import Level
 
-Clicked = Callable[[], None]
-
 
 class Scene(NamedTuple):
-    """One frame of a run."""
+    """One moment of a run."""
 
     picture: Picture
-    replay: Replay | None
-    shows_loops: bool  # whether to mark where the greedy policy is trapped
+    replay: Replay | None = None
+    shows_loops: bool = False  # whether to mark where the greedy policy is trapped
 
 
-class WorldView(ABC):
-    """It owns the panels that show a level, and knows which place in them is selected."""
+class WorldView(Panel):
+    """A *place* is what a click selects: a cell of a map, or of a chart."""
 
     match_actions: ClassVar[frozenset[str]]  # those of the match screen's actions that only some worlds have
 
-    def __init__(self, clicked: Clicked | None) -> None:
-        """If `clicked` is given, a click selects a place and then calls it."""
+    @dataclass
+    class Pressed(Message):
+        world: "WorldView"
+        place: int
+        is_a_drag: bool = False
+
+    def __init__(self) -> None:
+        super().__init__()
         self.selected: int | None = None
-        self._focus = 0  # the place that the eye is on when nothing is selected
-        self._clicked = clicked
+        self._followed = 0  # the place that the eye is on when nothing is selected
+        self._tween = Tween()
 
     @property
-    def focus(self) -> int:
-        return self._focus if self.selected is None else self.selected
-
-    def _click(self, place: int) -> None:
-        if self._clicked:
-            self.select(place)
-            self._clicked()
+    def place(self) -> int:
+        return self._followed if self.selected is None else self.selected
 
     def select(self, place: int | None) -> None:
         self.selected = place
 
-    @abstractmethod
-    def move_selection(self, level: Level, way: str) -> None: ...
+    def hold_place(self) -> None:
+        """Select the place that it is following, unless one is selected."""
+        self.selected = self.place
 
-    @abstractmethod
+    def usual_state(self, level: Level) -> int:
+        """The one to tell of when none is chosen."""
+        return int(level.model.starts[0])
+
+    def move_selection(self, level: Level, way: str) -> None:
+        raise NotImplementedError
+
     def follow(self) -> None:
-        """Keep the focus in sight again, after the user has scrolled away."""
+        """Keep its place in sight again, after the user has scrolled away."""
 
-    @abstractmethod
     def next_speed(self) -> None:
-        """Select the next of the states that share the focus."""
+        """Select the next of the states that share its place."""
 
-    @abstractmethod
-    def zoom(self, steps: int) -> None: ...
+    def zoom(self, inwards: bool) -> None:
+        raise NotImplementedError
 
-    # Watching
+    def fit(self, level: Level, width: int, height: int) -> Fit:
+        """How `show` would use that much room."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def watch_panels(self) -> dict[str, Panel]: ...
+    def show(self, scene: Scene) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def place_watch(self, level: Level, body: Region, details: bool) -> Places:
-        """For its own panels and the screen's. `details` asks for the algorithm and the episode table."""
+    def show_frame(self, seconds: float) -> None:
+        """Draw again only what moves between two calls of `show`. `seconds` is the weather's clock."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def draw_watch(self, scene: Scene) -> tuple[Line, int | None]:
-        """Returns the legend, and the observation to inspect if the focus is on one."""
+    def legend(self, width: int) -> Line:
+        """Of what was last shown."""
+        raise NotImplementedError
 
-    # One side of a duel
+    def state_at_place(self, level: Level, replay: Replay | None) -> int | None:
+        """The state to inspect. None if no agent can stand there."""
+        raise NotImplementedError
 
-    @property
-    @abstractmethod
-    def duel_panel(self) -> Panel: ...
+    def fit_round(self, level: Level, width: int, height: int) -> Fit:
+        """How `show_round` would use that much room."""
+        return self.fit(level, width, height)
 
-    @abstractmethod
-    def duel_height(self, level: Level, width: int, room: int, room_above_curve: int) -> int: ...
-
-    def spare_corner(self, box: Region) -> Region | None:
-        """A part of its duel panel that it leaves empty."""
-        return None
-
-    @abstractmethod
-    def draw_duel(self, scene: Scene) -> Line:
-        """Returns the legend."""
-
-    # A match
-
-    @property
-    @abstractmethod
-    def match_panel(self) -> Panel: ...
-
-    @abstractmethod
-    def split_for_match(self, level: Level, body: Region, screen_height: int) -> tuple[Region, Region]:
-        """Its own place, and the rest."""
-
-    @abstractmethod
-    def draw_match(self, played: Round, hint: Snapshot | None) -> list[Line]:
+    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
         """Returns what to say while the round goes on."""
-
-    # A glance
-
-    @classmethod
-    @abstractmethod
-    def preview_height(cls, level: Level) -> int: ...
-
-    @classmethod
-    @abstractmethod
-    def draw_preview(cls, panel: Panel, level: Level, snapshot: Snapshot | None) -> None: ...
+        raise NotImplementedError

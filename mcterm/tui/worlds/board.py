@@ -1,35 +1,46 @@
-"""Showing a level that is a map of cells. A place is a cell."""
+"""A map that zooms, scrolls and follows a cell."""
 
 import numpy as np
-from textual.geometry import Region
+from textual import events
 
 from mcterm.analysis.route import greedy_route
 from mcterm.game.rounds import Round
 from mcterm.learning.snapshot import Snapshot
-from mcterm.render.board import ZOOMS, Overlay, draw_board, fitting_zoom, shown_states
-from mcterm.render.cell import Mark, Zoom
-from mcterm.render.drawings import drawing_of
-from mcterm.render.palette import RED, Line
+from mcterm.live.replay import Replay
+from mcterm.live.tween import Tween
+from mcterm.render.board.description import describe_cell
+from mcterm.render.board.episode import add_episode
+from mcterm.render.board.overlay import Overlay
+from mcterm.render.board.painter import BoardPainter
+from mcterm.render.board.tiles import shown_states
+from mcterm.render.board.window import Window
+from mcterm.render.board.zoom import ARROWS_ONLY, Zoom, readable_zoom, stepped
+from mcterm.render.drawings import board_drawing_of
+from mcterm.render.drawings.board import LOOP
+from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
 from mcterm.render.race import last_moves, race_overlay
-from mcterm.render.trail import add_replay
-from mcterm.tui import layout
-from mcterm.tui.widgets.board_view import BoardView
-from mcterm.tui.widgets.panel import Panel
-from mcterm.tui.worlds.base import Clicked, Scene, WorldView
+from mcterm.tui.stage import Fit
+from mcterm.tui.worlds.base import Scene, WorldView
+from mcterm.worlds.board import Terrain
 from mcterm.worlds.level import Level
 
 _LONGEST_ROUTE = 400
-_LARGEST_PREVIEW = Zoom(9, 3)
+_WHEEL_CELLS = 3
 
 
-class BoardWorld(WorldView):
+class BoardView(WorldView):
     match_actions = frozenset({"move", "give_up", "review", "zoom"})
 
-    def __init__(self, clicked: Clicked | None) -> None:
-        super().__init__(clicked)
-        self.board = BoardView(self._click if clicked else None)
+    def __init__(self) -> None:
+        super().__init__()
+        self.painter: BoardPainter | None = None
+        self.margins = 0, 0
+        self._chosen_zoom: Zoom | None = None
+        self._corner = [0, 0]  # the first row and column in sight
+        self._following = True
         self._speed_turns = 0
+        self._seconds = 0.0
 
     def select(self, place: int | None) -> None:
         super().select(place)
@@ -37,94 +48,144 @@ class BoardWorld(WorldView):
 
     def move_selection(self, level: Level, way: str) -> None:
         assert level.board
-        self.select(level.board.terrain.neighbour(self.focus, way))
+        self.select(level.board.terrain.neighbour(self.place, way))
 
     def follow(self) -> None:
-        self.board.follow()
+        self._following = True
 
     def next_speed(self) -> None:
-        self.selected = self.focus
+        self.hold_place()
         self._speed_turns += 1
 
-    def zoom(self, steps: int) -> None:
-        self.board.zoom_by(steps)
+    def zoom(self, inwards: bool) -> None:
+        if self.painter:
+            zoom = stepped(self.painter.window.zoom, inwards)
+            self._chosen_zoom = zoom if zoom.height or self.palette.in_colour else ARROWS_ONLY
+            self._following = True
 
-    def watch_panels(self) -> dict[str, Panel]:
-        return {"board": self.board}
-
-    def place_watch(self, level: Level, body: Region, details: bool) -> layout.Places:
-        return layout.watching_board(level, body, details)
-
-    def draw_watch(self, scene: Scene) -> tuple[Line, int | None]:
-        picture, model, palette = scene.picture, scene.picture.level.model, self.board.palette
-        overlay, self._focus = _overlay(scene)
-        state = scene.replay.state if scene.replay else int(model.starts[0])
-        if self.selected is not None:
-            overlay.selected = self.selected
-            state = self._selected_state(picture, overlay, self.selected)
-        legend = picture.legend(self.board.show(picture, overlay, self.focus), palette)
-        legend.append(palette("  " + self.board.window_text, "faint"))
-        return legend, int(model.observations[state]) if state >= 0 else None
-
-    def _selected_state(self, picture: Picture, overlay: Overlay, cell: int) -> int:
-        """−1 if no agent can stand there."""
-        level = picture.level
+    def fit(self, level: Level, width: int, height: int) -> Fit:
         assert level.board
-        state = int(shown_states(picture, np.array([cell]), overlay.states)[0])
-        speeds = [
-            each for each in level.board.states_at[cell].tolist() if each >= 0 and level.model.reachable[each]
-        ]
-        if self._speed_turns and speeds:
-            state = overlay.states[cell] = speeds[self._speed_turns % len(speeds)]
-        return state
+        shape = level.board.terrain.tiles.shape
+        zoom = readable_zoom(shape, width, height, self.palette.in_colour)
+        wide, high = zoom.size(*shape)
+        if wide > width or high > height:  # it scrolls, so it can use all the room that there is
+            return Fit(min(wide, width), min(high, height), (-1, zoom.detail))
+        return Fit(wide, high, (zoom.detail, zoom.row_gap))
 
-    @property
-    def duel_panel(self) -> Panel:
-        return self.board
+    def show(self, scene: Scene) -> None:
+        picture, level, overlay = scene.picture, scene.picture.level, Overlay()
+        drawing = board_drawing_of(level)
+        if self.selected is not None and self.selected >= drawing.board.terrain.tiles.size:
+            self.select(None)  # the map has been made smaller
+        overlay.selected = self.selected
+        if picture.exact and picture.view.shows_exact_policy:
+            drawing.add_route(overlay, greedy_route(level.model, picture.exact.masks, _LONGEST_ROUTE))
+        elif picture.snapshot:
+            drawing.add_route(overlay, greedy_route(level.model, picture.snapshot.policy, _LONGEST_ROUTE))
+        if picture.graded and scene.shows_loops:
+            looping = drawing.board.cell_of[picture.graded.loop[:_LONGEST_ROUTE]]
+            overlay.marks |= dict.fromkeys(looping.tolist(), LOOP)
+        self._followed, self._tween = int(drawing.board.cell_of[level.model.starts[0]]), Tween()
+        if scene.replay:
+            self._followed, self._tween = add_episode(overlay, scene.replay, drawing), scene.replay.tween
+        if self.selected is not None and self._speed_turns and (speeds := _states_of(level, self.selected)):
+            overlay.states[self.selected] = speeds[self._speed_turns % len(speeds)]
+        self._paint(picture, overlay)
 
-    def duel_height(self, level: Level, width: int, room: int, room_above_curve: int) -> int:
-        assert level.board
-        _, height = layout.board_zoom(level, width, room_above_curve).size(*level.board.terrain.tiles.shape)
-        return min(height, room_above_curve)
+    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
+        overlay, self._followed = race_overlay(played)
+        self._tween = tween
+        self._paint(Picture(played.level, hint), overlay)
+        return last_moves(played, self.palette)
 
-    def draw_duel(self, scene: Scene) -> Line:
-        scale = self.board.show(scene.picture, *_overlay(scene))
-        return scene.picture.legend(scale, self.board.palette)
+    def show_frame(self, seconds: float) -> None:
+        self._seconds = seconds
+        if self.painter and self.room:
+            left, top = self.margins
+            lines = self.painter.frame(self._tween.progress, seconds)
+            indent = self.palette(" " * left)
+            self.put([*[[]] * top, *([indent, *line] for line in lines)])
 
-    @property
-    def match_panel(self) -> Panel:
-        return self.board
+    def legend(self, width: int) -> Line:
+        return self.painter.picture.legend(self.painter.scale, self.palette, width) if self.painter else []
 
-    def split_for_match(self, level: Level, body: Region, screen_height: int) -> tuple[Region, Region]:
-        return layout.split_for_board(level, body, 7 if screen_height < 30 else 12, 36)
+    def state_at_place(self, level: Level, replay: Replay | None) -> int | None:
+        if self.selected is None:
+            return replay.state if replay else self.usual_state(level)
+        return self._state_shown_at(self.selected)
 
-    def draw_match(self, played: Round, hint: Snapshot | None) -> list[Line]:
-        self.board.show(Picture(played.level, hint), *race_overlay(played))
-        return last_moves(played, self.board.palette)
+    def explain(self, x: int, y: int) -> str:
+        cell = self._cell_at(x, y)
+        if cell is None or self.painter is None:
+            return ""
+        return describe_cell(self.painter.picture, cell, self._state_shown_at(cell))
 
-    @classmethod
-    def preview_height(cls, level: Level) -> int:
-        assert level.board
-        return _LARGEST_PREVIEW.size(*level.board.terrain.tiles.shape)[1]
+    def _state_shown_at(self, cell: int) -> int | None:
+        if self.painter is None:
+            return None
+        state = int(shown_states(self.painter.picture, np.array([cell]), self.painter.overlay.states)[0])
+        return state if state >= 0 else None
 
-    @classmethod
-    def draw_preview(cls, panel: Panel, level: Level, snapshot: Snapshot | None) -> None:
-        zoom = min(fitting_zoom(level, *panel.box.size), _LARGEST_PREVIEW, key=ZOOMS.index)
-        lines, _ = draw_board(Picture(level, snapshot), zoom, panel.palette, Overlay())
-        panel.put(lines)
+    def _paint(self, picture: Picture, overlay: Overlay) -> None:
+        if not self.room:
+            return
+        drawing = board_drawing_of(picture.level)
+        window = self._window_on(drawing.board.terrain)
+        wide, high = window.size
+        self.margins = max(self.room.width - wide, 0) // 2, max(self.room.height - high, 0) // 2
+        self.painter = BoardPainter(picture, window, overlay, drawing.scenery, self.palette)
+        self.show_frame(self._seconds)
+
+    def _window_on(self, terrain: Terrain) -> Window:
+        """It moves only when its place comes near an edge."""
+        (width, height), shape = self.room, terrain.tiles.shape
+        zoom = self._chosen_zoom or readable_zoom(shape, width, height, self.palette.in_colour)
+        fits = 2 * height // zoom.pixel_rows, (width - zoom.column_gap) // zoom.width
+        spans = []
+        for axis, place in enumerate(divmod(self.place, terrain.width)):
+            span, first = min(max(fits[axis], 1) * zoom.stride, shape[axis]), self._corner[axis]
+            if self._following:
+                first = min(max(first, place + span // 4 + 1 - span), place - span // 4)
+            self._corner[axis] = first = min(max(first, 0), shape[axis] - span)
+            spans.append(range(first, first + span))
+        return Window(terrain, zoom, *spans)
+
+    def _cell_at(self, x: int, y: int) -> int | None:
+        return self.painter.window.cell_at(x - self.margins[0], y - self.margins[1]) if self.painter else None
+
+    def _press(self, event: events.MouseEvent, is_a_drag: bool) -> None:
+        if (cell := self._cell_at(event.x, event.y)) is not None:
+            self._following = False  # or the map would slide from under the pointer
+            self.post_message(self.Pressed(self, cell, is_a_drag))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._press(event, is_a_drag=False)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button:
+            self._press(event, is_a_drag=True)
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        self._wheel(int(event.shift or event.ctrl), 1)
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        self._wheel(int(event.shift or event.ctrl), -1)
+
+    def on_mouse_scroll_right(self) -> None:
+        self._wheel(1, 1)
+
+    def on_mouse_scroll_left(self) -> None:
+        self._wheel(1, -1)
+
+    def _wheel(self, axis: int, way: int) -> None:
+        if self.painter:
+            zoom, self._following = self.painter.window.zoom, False
+            self._corner[axis] += way * zoom.stride * (_WHEEL_CELLS if zoom.height < 2 else 1)
+            self.changed()
 
 
-def _overlay(scene: Scene) -> tuple[Overlay, int]:
-    """The greedy route and the episode, and the cell to keep in sight."""
-    picture, level, overlay = scene.picture, scene.picture.level, Overlay()
-    assert level.board and picture.snapshot
-    policy = picture.snapshot.policy
-    if picture.exact and picture.view.shows_exact_policy:
-        policy = picture.exact.masks
-    drawing_of(level).add_route(overlay, greedy_route(level.model, policy, _LONGEST_ROUTE))
-    if picture.graded and scene.shows_loops:
-        looping = level.board.cell_of[picture.graded.loop[:_LONGEST_ROUTE]]
-        overlay.marks |= dict.fromkeys(looping.tolist(), Mark("↻", RED, "band"))
-    if scene.replay:
-        return overlay, add_replay(overlay, scene.replay)
-    return overlay, int(level.board.cell_of[level.model.starts[0]])
+def _states_of(level: Level, cell: int) -> list[int]:
+    assert level.board
+    return [
+        state for state in level.board.states_at[cell].tolist() if state >= 0 and level.model.reachable[state]
+    ]

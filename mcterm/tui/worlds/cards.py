@@ -1,132 +1,176 @@
-"""Showing Blackjack: its two charts, and a table of cards. A place is an observation."""
+"""Blackjack: its two charts, and a table of cards under the shorter one."""
 
+from itertools import zip_longest
 from typing import cast
 
-from textual.geometry import Region
+import numpy as np
+from rich.segment import Segment
+from textual import events
 
 from mcterm.game.rounds import Round
 from mcterm.learning.snapshot import Snapshot
-from mcterm.render.card_table import Seat, draw_table, payoff_text
-from mcterm.render.cell import Zoom
-from mcterm.render.chart import chart_size, draw_charts, neighbour, side_by_side
+from mcterm.live.replay import Replay
+from mcterm.live.tween import Tween
+from mcterm.render.card_table import Seat, draw_outcomes, draw_table, settled
+from mcterm.render.chart import ChartZoom, draw_charts, fitting_chart_zoom, neighbour, replay_lights
 from mcterm.render.drawings.blackjack import cards_shown
 from mcterm.render.palette import Line
-from mcterm.render.trail import chart_marks
-from mcterm.tui import layout
-from mcterm.tui.widgets.chart_view import ChartView
-from mcterm.tui.widgets.panel import Panel
-from mcterm.tui.worlds.base import Clicked, Scene, WorldView
-from mcterm.worlds.kinds.blackjack.cards import Card
+from mcterm.support.text import number
+from mcterm.tui.stage import Fit
+from mcterm.tui.worlds.base import Scene, WorldView
 from mcterm.worlds.kinds.blackjack.dealing import Dealer
-from mcterm.worlds.kinds.blackjack.states import OBSERVATIONS
+from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS
 from mcterm.worlds.level import Level
 
-_FIRST_FOCUS = OBSERVATIONS.index((16, 10, 0))
-_CHART_LINES = chart_size(False, Zoom(2, 1))[1]
+_FIRST_PLACE = OBSERVATIONS.index((16, 10, 0))
+_LEAST_TABLE_HEIGHT, _OUTCOMES_HEIGHT = 5, 3
+_TALL_ROUND, _WIDE_ROUND = 27, 60  # past which the cards grow no larger
 
 
-class CardsWorld(WorldView):
+class CardsView(WorldView):
+    """A place is an observation, which at Blackjack is also the number of a state that has it."""
+
     match_actions = frozenset({"cards"})
 
-    def __init__(self, clicked: Clicked | None) -> None:
-        super().__init__(clicked)
-        self.table, self.both_charts = Panel(), Panel()
-        self.hard, self.soft = ChartView(False, self._click), ChartView(True, self._click)
-        self._zoom, self._enlarged = Zoom(2, 1), False
+    def __init__(self) -> None:
+        super().__init__()
+        self._followed = _FIRST_PLACE
+        self._is_enlarged = False
+        self._zoom, self._left = ChartZoom(2, 1), 0
+        self._sides: list[bool] = []  # the charts in sight, from the left: whether each is the soft one
+        self._columns: list[list[Line]] = []  # the lines of each, above the table
+        self._seats: list[Seat] = []
+        self._scene: Scene | None = None
+        self._legend: Line = []
+        self._drawn_at: float | None = None  # the progress of the card on its way
 
     def move_selection(self, level: Level, way: str) -> None:
-        self.select(neighbour(self.focus, way))
+        self.select(neighbour(self.place, way))
 
-    def follow(self) -> None:
-        """The charts are always whole."""
+    def usual_state(self, level: Level) -> int:
+        return _FIRST_PLACE if len(level.model.starts) > 1 else super().usual_state(level)
 
-    def next_speed(self) -> None:
-        """A place has one observation."""
+    def zoom(self, inwards: bool) -> None:
+        """One chart alone has room for its numbers."""
+        self._is_enlarged = inwards and not self._is_enlarged
 
-    def zoom(self, steps: int) -> None:
-        self._enlarged = steps > 0 and not self._enlarged
+    def fit(self, level: Level, width: int, height: int) -> Fit:
+        zoom = fitting_chart_zoom(width, height)
+        has_every_total = zoom.most_totals >= ChartZoom(1, 1).most_totals
+        detail = has_every_total, min(zoom.width, 2), zoom.width >= 5, zoom.height
+        wide = zoom.chart_width(False) + zoom.chart_width(True)
+        return Fit(wide, min(zoom.chart_height(False) + _OUTCOMES_HEIGHT, height), detail)
 
-    def watch_panels(self) -> dict[str, Panel]:
-        return {"cards": self.table, "hard": self.hard, "soft": self.soft}
+    def fit_round(self, level: Level, width: int, height: int) -> Fit:
+        return Fit(width, height, (min(height, _TALL_ROUND), min(width, _WIDE_ROUND)))
 
-    def place_watch(self, level: Level, body: Region, details: bool) -> layout.Places:
-        if self._enlarged:
-            _, _, soft = OBSERVATIONS[self.selected or 0]
-            places, self._zoom = layout.one_chart(body, bool(soft))
-        else:
-            places, self._zoom = layout.watching_cards(body, details)
-        return places
-
-    def draw_watch(self, scene: Scene) -> tuple[Line, int | None]:
-        picture, replay, palette = scene.picture, scene.replay, self.table.palette
-        marks = chart_marks(replay) if replay else {}
-        hard, soft, scale = draw_charts(picture, self._zoom, palette, marks, self.selected)
-        self.hard.show(hard, self._zoom)
-        self.soft.show(soft, self._zoom)
-        dealer, player = Seat("dealer", [], hidden=2), Seat("agent", [], hidden=2)
-        self._focus = _FIRST_FOCUS
+    def show(self, scene: Scene) -> None:
+        replay, (width, height) = scene.replay, self.room
+        if not self.room:
+            return
+        self._scene, self._tween = scene, replay.tween if replay else Tween()
+        self._followed = _FIRST_PLACE
         if replay:
-            hand, dealers = cards_shown(replay)
-            settled = replay.beat >= replay.outcome_beat and replay.trace.finished
-            dealer = Seat("dealer", dealers, hidden=1 if len(dealers) == 1 else 0)
-            player = Seat(
-                "agent", hand, verdict=payoff_text(replay.trace.moves[-1].reward) if settled else ""
-            )
-            self._focus = int(picture.level.model.observations[replay.state])
-        _lay_out(self.table, dealer, player)
-        return picture.legend(scale, palette), self.focus
+            self._followed = int(scene.picture.level.model.observations[replay.state])
+        self._sides = [bool(OBSERVATIONS[self.selected or 0][2])] if self._is_enlarged else [False, True]
+        self._zoom = zoom = fitting_chart_zoom(width, height, self._sides)
+        self._left = max(width - sum(map(zoom.chart_width, self._sides)), 0) // 2
 
-    @property
-    def duel_panel(self) -> Panel:
-        return self.both_charts
+        lights = replay_lights(replay) if replay else {}
+        if self.selected is not None:
+            lights[self.selected] = "accent"
+        hard, soft, self._legend = draw_charts(scene.picture, zoom, self.palette, lights)
+        snapshot = scene.picture.snapshot
+        if snapshot and height >= len(hard) + _OUTCOMES_HEIGHT:
+            margin = zoom.margin(False)
+            bar = draw_outcomes(snapshot.history.recent(), zoom.chart_width(False) - margin, self.palette)
+            hard = [*hard, [], *([self.palette(" " * margin), *line] for line in bar)]
+        self._columns = [soft if is_soft else hard for is_soft in self._sides]
+        self._seats, self._drawn_at = _seats_of(replay), None
+        self.show_frame(0.0)
 
-    def duel_height(self, level: Level, width: int, room: int, room_above_curve: int) -> int:
-        return min(room, _CHART_LINES)
-
-    def spare_corner(self, box: Region) -> Region | None:
-        """Under the soft chart, which is the shorter."""
-        width, soft_height = chart_size(True, _duel_zoom(box))
-        return box.shrink((soft_height, 1, 0, width + 1))
-
-    def draw_duel(self, scene: Scene) -> Line:
-        panel, marks = self.both_charts, chart_marks(scene.replay) if scene.replay else {}
-        hard, soft, scale = draw_charts(scene.picture, _duel_zoom(panel.box), panel.palette, marks)
-        panel.put(side_by_side(hard, soft, panel.palette))
-        return scene.picture.legend(scale, panel.palette)
-
-    @property
-    def match_panel(self) -> Panel:
-        return self.table
-
-    def split_for_match(self, level: Level, body: Region, screen_height: int) -> tuple[Region, Region]:
-        places = layout.across(body.shrink((0, 0, 0, 1)), ("table", 0), ("rest", max(body.width // 3, 35)))
-        return places["table"], places["rest"]
-
-    def draw_match(self, played: Round, hint: Snapshot | None) -> list[Line]:
+    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
         dealer = cast(Dealer, played.referee)
-        yours, theirs = dealer.cards_of(played.you), dealer.cards_of(played.rival)
+        you = Seat(
+            "you",
+            dealer.cards_of(played.you),
+            is_dealt_to=bool(played.you.moves) and played.you.moves[-1].action == HIT,
+        )
         if played.over:
-            you = Seat("you", yours, verdict=payoff_text(played.you.score))
-            rival = Seat("agent", theirs, verdict=payoff_text(played.rival.score))
-            _lay_out(self.table, Seat("dealer", dealer.cards), you, rival)
+            rival = settled(Seat("agent", dealer.cards_of(played.rival)), played.rival.score)
+            self._seats = [Seat("dealer", dealer.cards), settled(you, played.you.score), rival]
         else:
             rival = Seat("agent plays after you", [], hidden=2)
-            _lay_out(self.table, Seat("dealer", dealer.cards[:1], hidden=1), Seat("you", yours), rival)
-        return [[self.table.palette(" Hit or stick?")]]
+            self._seats = [Seat("dealer", dealer.cards[:1], hidden=1), you, rival]
+        self._tween, self._drawn_at = tween, None
+        self.show_frame(0.0)
+        return [[self.palette("Hit or stick?")]]
 
-    @classmethod
-    def preview_height(cls, level: Level) -> int:
-        return 16
+    def show_frame(self, seconds: float) -> None:
+        progress, (width, height), palette = self._tween.progress, self.room, self.palette
+        if not (self.room and self._seats) or progress == self._drawn_at:
+            return
+        self._drawn_at = progress
+        if not self._columns:
+            self.put(draw_table(self._seats, width, height, palette, progress))
+            return
+        columns, widths = list(self._columns), [self._zoom.chart_width(soft) for soft in self._sides]
+        spare = height - len(columns[-1])
+        if len(columns) > 1 and spare >= _LEAST_TABLE_HEIGHT:
+            gap: list[Line] = [[]] if spare > 8 else []
+            table = draw_table(self._seats, widths[-1] - 1, spare - len(gap), palette, progress)
+            columns[-1] = [*columns[-1], *gap, *([palette(" "), *line] for line in table)]
+        lines = []
+        for parts in zip_longest(*columns, fillvalue=[]):
+            line = [palette(" " * self._left)]
+            for part, wide in zip(parts, widths, strict=True):
+                line += Segment.adjust_line_length(part, wide, palette("").style)
+            lines.append(line)
+        self.put(lines)
 
-    @classmethod
-    def draw_preview(cls, panel: Panel, level: Level, snapshot: Snapshot | None) -> None:
-        _lay_out(panel, Seat("dealer", [Card(10, 0)], hidden=1), Seat("you", [Card(1, 1), Card(6, 3)]))
+    def legend(self, width: int) -> Line:
+        return self._legend
+
+    def state_at_place(self, level: Level, replay: Replay | None) -> int | None:
+        return self.place
+
+    def explain(self, x: int, y: int) -> str:
+        observation = self._observation_at(x, y)
+        if observation is None or self._scene is None or self._scene.picture.snapshot is None:
+            return super().explain(x, y)
+        snapshot = self._scene.picture.snapshot
+        level, asked = snapshot.level, np.array([observation])
+        best = " or ".join(np.array(level.actions)[snapshot.greedy(asked)[0]])
+        value = number(snapshot.values(asked)[0], 2)
+        return f"With {level.state_name(observation)} it would {best}, and expects to win {value} a hand."
+
+    def _observation_at(self, x: int, y: int) -> int | None:
+        x -= self._left
+        for soft in self._sides:
+            if x < self._zoom.chart_width(soft):
+                return self._zoom.observation_at(soft, x, y)
+            x -= self._zoom.chart_width(soft)
+        return None
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if (observation := self._observation_at(event.x, event.y)) is not None:
+            self.post_message(self.Pressed(self, observation))
 
 
-def _lay_out(panel: Panel, *seats: Seat) -> None:
-    panel.put(draw_table(seats, *panel.box.size))
-
-
-def _duel_zoom(box: Region) -> Zoom:
-    zoom = layout.chart_zoom(*box.size)
-    return zoom if 2 * chart_size(False, zoom)[0] < box.width else Zoom(1, 1)
+def _seats_of(replay: Replay | None) -> list[Seat]:
+    if replay is None:
+        return [Seat("dealer", [], hidden=2), Seat("agent", [], hidden=2)]
+    hand, dealers = cards_shown(replay)
+    trace, dealer_is_drawing = replay.trace, replay.closing_beats_shown > 0
+    dealer = Seat("dealer", dealers, hidden=1 if len(dealers) == 1 else 0, is_dealt_to=dealer_is_drawing)
+    agent = Seat("agent", hand)
+    if replay.moved:
+        move = trace.moves[replay.moved - 1]
+        agent = agent._replace(
+            remark="hits" if move.action == HIT else "sticks",
+            remark_colour="explore" if move.explored else "agent",
+            is_dealt_to=move.action == HIT and not dealer_is_drawing,
+        )
+    if replay.beat >= replay.outcome_beat and trace.finished:
+        agent = settled(agent, trace.moves[-1].reward)
+    return [dealer, agent]
