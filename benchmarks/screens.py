@@ -1,5 +1,6 @@
 """The app at 160×48, from outside."""
 
+import compileall
 import shutil
 import sys
 import tempfile
@@ -20,7 +21,7 @@ Empty().run()
 """
 
 
-def first_frame(text, *command, repeats=5):
+def first_frame(text, *command, repeats=7):
     times = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as cache, Terminal(*command, NUMBA_CACHE_DIR=cache) as terminal:
@@ -50,27 +51,41 @@ def pause_seconds(terminal):
     return median(times), max(times)
 
 
+def walking_frame_rate():
+    """While the agent walks along the cliff at the automatic pace: the median of five episodes."""
+    agent = mcterm.Agent(mcterm.load_level("cliff"), seed=0).train()
+    rates = []
+    with Terminal(*MCTERM, "play", str(agent.save("run.npz")), "--epsilon", "0") as terminal:
+        for _ in range(5):
+            began, before = terminal.until("Step 3: headed"), terminal.frames
+            ended = terminal.until("Step 13: headed")
+            rates.append((terminal.frames - before) / (ended - began))
+    return median(rates)
+
+
 def rows():
-    ratio = first_frame("pause", *MCTERM, "play", "cliff") / first_frame(
-        "first frame", sys.executable, "-c", EMPTY_APP
-    )
-    yield "first frame, kernel not compiled, against an empty Textual app", f"{ratio:.1f}×", "at most 2.5×"
+    # An installed package has its bytecode, as Textual does here. A checkout may not.
+    compileall.compile_dir(Path(mcterm.__file__).parent, quiet=1)
+    empty = first_frame("first frame", sys.executable, "-c", EMPTY_APP)
+    ratio = first_frame("back to the start", *MCTERM, "play", "cliff") / empty
+    yield "first frame, kernel not compiled, against an empty Textual app", f"{ratio:.1f}×", "at most 2×"
+    yield "the agent walking", f"{walking_frame_rate():.0f} frames/s", "50"
     for name, view_keys in (("cliff", ""), ("blackjack", ""), ("lake-8x8", "vvvvv")):
         save = mcterm.Agent(mcterm.load_level(name), seed=0).train().save("run.npz")
         label = f"`{name}`{', error view' if view_keys else ''}"
         with Terminal(*MCTERM, "play", str(save)) as terminal:
-            terminal.until("auto")
+            terminal.until("▶ auto")
             terminal.press(view_keys + "t")
             share, rate = turbo(terminal, save)
             yield (
                 f"{label}: turbo against headless",
                 f"{share:.0%} at {rate:.0f} frames/s",
-                f"{70 if view_keys else 80}% at 20",
+                "85%",
             )
             usual, worst = pause_seconds(terminal)
-            yield f"{label}: a key in turbo", f"{duration(usual)}, worst {duration(worst)}", "50 ms"
+            yield f"{label}: a key in turbo", f"{duration(usual)}, worst {duration(worst)}", "25 ms"
     with Terminal(*MCTERM, "play", "blackjack") as terminal:
-        terminal.until("auto")
+        terminal.until("▶ auto")
         terminal.press("t")
         episodes, early = terminal.listen(4)[-1][1], terminal.megabytes()
         goal = episodes + 100_000_000
@@ -95,7 +110,7 @@ def rows():
     for index in range(500):
         shutil.copy("run.npz", f"saves/{index}.npz")
     yield (
-        "the picker with 500 saves against none",
+        "the home screen with 500 saves against none",
         f"{first_frame('Four by Three', *MCTERM) / empty:.2f}×",
         "at most 1.5×",
     )

@@ -49,8 +49,8 @@ def measure(side):
     ):
         yield f"`mcterm {line}`", duration(command_seconds(*MCTERM, *line.split(), repeats=1))
     with Terminal(*MCTERM, "play", "run.npz") as terminal:
-        yield "`mcterm play run.npz`, first frame", duration(terminal.until("pause"))
-        terminal.until("auto")
+        yield "`mcterm play run.npz`, first frame", duration(terminal.until("settings"))
+        terminal.until("▶ auto")
         terminal.press("t")
         yield "turbo, frames/s", f"{len(terminal.listen(3)) / 3:.0f}"
         terminal.press(" ")
@@ -59,7 +59,7 @@ def measure(side):
         yield "moving the selection", duration(median(moves))
         yield "memory of `play`", f"{terminal.megabytes():.0f} MB"
         yield "opening the editor", duration(terminal.answer_seconds("m", "editing"))
-        yield "an edit", duration(terminal.answer_seconds("c", "cliff, pays"))
+        yield "an edit", duration(terminal.answer_seconds("c", "A cliff."))
 
 
 def rows():

@@ -8,12 +8,14 @@ import time
 import pexpect
 import psutil
 
+# Asked whether it can draw a frame all at once, it says that it can. Each frame then begins with a mark.
+_SYNC_QUESTION, _SYNC_ANSWER, _FRAME = b"\x1b[?2026$p", "\x1b[?2026;2$y", b"\x1b[?2026h"
 _EPISODE = re.compile(rb" episode ([\d,]+)  ")
 
 
 class Terminal:
     def __init__(self, *command, **environment):
-        self.started = time.perf_counter()
+        self.started, self.frames = time.perf_counter(), 0
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment
         self._child = pexpect.spawn(command[0], list(command[1:]), dimensions=(48, 160), env=environment)
         self._process = psutil.Process(self._child.pid)
@@ -31,7 +33,11 @@ class Terminal:
 
     def _read(self, timeout):
         ready = select.select([self._child.child_fd], [], [], timeout)[0]
-        return os.read(self._child.child_fd, 2**20) if ready else b""
+        data = os.read(self._child.child_fd, 2**20) if ready else b""
+        if _SYNC_QUESTION in data:
+            self.press(_SYNC_ANSWER)
+        self.frames += data.count(_FRAME)
+        return data
 
     def until(self, text):
         """Seconds from the start until the text is written."""

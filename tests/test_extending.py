@@ -139,7 +139,7 @@ async def test_a_kind_a_method_and_a_view_on_the_screen(monkeypatch):
     )
     async with watching(mcterm.load_agent(agent.save("run.npz"))) as screen:
         await screen.shows("title", "hopeful MC")
-        await screen.shows("curve", "best −6")
+        await screen.shows("curve", "best possible −6")
         await screen.press("V")
         await screen.shows("caption", "the best Q less the worst.")
         assert "3.00" in screen.cell(0, 0)  # from −9 for up to −6 for right

@@ -270,5 +270,5 @@ def _verdict(evaluation: Evaluation) -> str:
             return f"{number(value)}, the optimum, which never finishes"
         return f"{number(value)}, the optimum"
     if np.isclose(value, evaluation.aim.value, atol=0):
-        return f"{number(value)}, the best at this ε"
+        return f"{number(value)}, as it should be at this ε"
     return f"{number(value)}, against {number(best)} at best"

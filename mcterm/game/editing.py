@@ -104,13 +104,17 @@ class Draft:
         self._become(replace(self.level.spec, name=name, bare=False))
 
     def resize(self, typed: str) -> None:
-        """Rows are added or removed at the bottom, and columns at the right."""
+        """At the bottom and the right. A start or a goal that would be lost moves in with the edge."""
+        assert self.level.board
         height, width = _typed_size(typed, least=1)
-        spec = resized(self.level.spec, height, width)
-        roles = {spec.legend[symbol].role for symbol in spec.symbols_used}
+        spec, terrain = resized(self.level.spec, height, width), self.level.board.terrain
         for role in ("start", "goal"):
-            if role not in roles:
-                raise _ORIGIN.error(f"that would cut off the {role}. Paint one inside the new size first.")
+            if all(spec.legend[symbol].role != role for symbol in spec.symbols_used):
+                cell = int(terrain.cells_with(role).argmax())
+                row, column = divmod(cell, terrain.width)
+                spec = painted(spec, min(row, height - 1), min(column, width - 1), terrain.tile(cell))
+        if not {"start", "goal"} <= {spec.legend[symbol].role for symbol in spec.symbols_used}:
+            raise _ORIGIN.error("the start and the goal would end up on one cell.")
         self._become(_with_wind(spec, [*self._winds(), *[0] * width][:width]))
 
     def _winds(self) -> list[int]:

@@ -27,6 +27,7 @@ class Summary(NamedTuple):
     detail: str = ""  # of a save: how far it has got, and when
     fingerprint: str = ""  # of a level
     problem: str = ""
+    method: str = ""  # of a save
 
 
 def level_groups() -> dict[str, list[Entry]]:
@@ -74,9 +75,9 @@ def summary(entry: Entry) -> Summary:
     try:
         if entry.is_save:
             meta = peek(entry.source)
-            progress = f"{round_count(meta.episodes)} episode{'' if meta.episodes == 1 else 's'}"
-            detail = f"{progress}, {time_ago(time.time() - _saved_at(entry))}"
-            return Summary(str(meta.header.get("name", entry.label)), detail)
+            name, method = str(meta.header.get("name", entry.label)), meta.settings.get("method", "")
+            detail = f"{round_count(meta.episodes)} ep · {time_ago(time.time() - _saved_at(entry))}"
+            return Summary(name, detail, method=str(method))
         level = load_level(entry.source)
         require_drawing(level)
     except McTermError as error:
@@ -85,9 +86,9 @@ def summary(entry: Entry) -> Summary:
 
 
 def time_ago(seconds: float) -> str:
-    for length, unit in ((86_400, "d"), (3600, "h"), (60, "min")):
+    for length, unit in ((86_400, "d"), (3600, "h"), (60, "m")):
         if seconds >= length:
-            return f"{int(seconds // length)} {unit} ago"
+            return f"{int(seconds // length)}{unit} ago"
     return "just now"
 
 

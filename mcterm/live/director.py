@@ -4,12 +4,18 @@ from mcterm.analysis.coach import Finding
 from mcterm.analysis.route import Route, greedy_route
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
-from mcterm.support.text import plural
+from mcterm.support.text import number, plural
 
 _OPENING_SECONDS = 8.0  # for which every episode of a new run is shown
 _CAPTION_SECONDS = 6.0
 _LONGEST_ROUTE = 400
-_HURRY_WORTH_MENTIONING = 4
+_MOVES_OF_A_BEGINNING, _MOVES_OF_A_WANDER = 9, 60
+_SECONDS_BETWEEN_TIPS = 2.5
+_TIPS = (
+    "ε, explore: the share of moves that are random (pink), to find better ways.",
+    "γ, foresight: how much later rewards count. At 1, as much as the next one.",
+    "α, learning: how far each return moves an estimate. With /n, less and less.",
+)
 
 
 class Director:
@@ -28,6 +34,7 @@ class Director:
         self._is_first_episode = is_new
         self._route = _route_of(snapshot)
         self._has_settled = False
+        self._tips = list(_TIPS) if is_new else []
         self._told: set[str] = set()
 
     @property
@@ -37,8 +44,13 @@ class Director:
     def elapse(self, seconds: float) -> None:
         self._opening_seconds -= seconds
         self._caption_seconds -= seconds
+        has_been_read = self._caption_seconds < _CAPTION_SECONDS / 2  # if not, a tip is told again
+        if self._tips and self.caption == self._tips[0] and has_been_read:
+            self._tips.pop(0)
         if self._caption_seconds <= 0:
             self.caption = ""
+        if self._tips and self._caption_seconds < -_SECONDS_BETWEEN_TIPS:
+            self._say(self._tips[0])
 
     def after_change(self) -> None:
         """What it had settled on may no longer hold."""
@@ -47,7 +59,7 @@ class Director:
     def after_skipping(self) -> None:
         """Episodes go by unseen, so the next to arrive may not be the first."""
         self.awaits_arrival = self._is_first_episode = False
-        self._opening_seconds, self.caption = 0.0, ""
+        self._opening_seconds, self.caption, self._tips = 0.0, "", []
 
     def introduce(self, before: Snapshot, replay: Replay, finding: Finding | None, is_late: bool) -> bool:
         """As an episode begins. Returns whether it is one to linger on. `is_late`: the budget is spent."""
@@ -56,7 +68,7 @@ class Director:
             self._say(_first_words(before))
             return True
         if self.awaits_arrival and replay.trace.arrived:
-            self._say("Watch this episode: something is about to happen for the first time.")
+            self._say("It has never reached the goal. Watch this episode.")
             return True
         if self.is_opening:
             return False
@@ -68,7 +80,7 @@ class Director:
             return True
         return False
 
-    def follow(self, replay: Replay, hurry: float) -> None:
+    def follow(self, replay: Replay) -> None:
         """After each beat."""
         trace = replay.trace
         if self.awaits_arrival and trace.arrived and replay.beat >= replay.outcome_beat:
@@ -76,17 +88,16 @@ class Director:
             self._say(f"It has reached the goal for the first time, in episode {trace.number:,}.")
         elif trace.number != 1:
             return
+        elif replay.beat == replay.outcome_beat:
+            total = number(sum(trace.settings.gamma**t * move.reward for t, move in enumerate(trace.moves)))
+            ending = "The episode is over" if trace.finished else "It has run out of steps"
+            self._say_once("over", f"{ending}. Its rewards add up to {total}: that is its return.")
         elif replay.update and not trace.settings.bootstraps:
             self._say_once(
-                "backward", "The backward pass: last move first, each learns the return G that followed."
+                "backward", "The backward pass: each move learns its return G, all the reward after it."
             )
-        elif hurry > _HURRY_WORTH_MENTIONING:
-            self._say_once(
-                "hurry", "It is lost, and this could take a while. Skipping to the end of the episode…"
-            )
-
-    def begin_time_lapse(self) -> None:
-        self._say_once("lapse", "A colour is the return that it expects from a cell. Faint: still a guess.")
+        elif replay.moved > _MOVES_OF_A_BEGINNING and len(trace.moves) > _MOVES_OF_A_WANDER:
+            self._say_once("hurry", "It is lost, and this could take a while…")
 
     def _tell_of_route(self, snapshot: Snapshot) -> bool:
         if not self._has_a_way_to_find:
@@ -121,4 +132,4 @@ def _first_words(snapshot: Snapshot) -> str:
         return "It knows nothing yet. After every step it learns from its own next estimate."
     if snapshot.settings.policy:
         return "It follows a fixed policy, and will learn its worth when the episode ends."
-    return "It knows nothing yet, so it acts at random. It learns when the episode ends."
+    return "It wants the most reward it can get, but knows nothing yet: it acts at random."

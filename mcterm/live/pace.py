@@ -7,8 +7,11 @@ from mcterm.support.text import round_count
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 150, 400, 1000, 10_000, 100_000, 1_000_000)
 FASTEST_WITH_UPDATES = 30
 _LARGEST_MULTIPLIER = 16
-_MOVES_SHOWN_AT_THE_END, _UPDATES_SHOWN = 2, 3  # before and after a long episode's middle is hurried over
-_MISHAP_SLOWING = 3
+# Of a long episode, whose middle is hurried over.
+_MOVES_SHOWN_AT_THE_START, _MOVES_SHOWN_AT_THE_END, _UPDATES_SHOWN = 12, 2, 3
+_LINGERING, _LINGERING_REST = 1.5, 1.4  # how many times slower, and for how many seconds
+_ROUTINE = 1.25  # how many times faster an episode is shown if it is nothing special
+_FALLS_PER_SECOND, _FIRST_UPDATES_PER_SECOND = 1.6, 1.2
 
 
 def speed_label(speed: int) -> str:
@@ -23,7 +26,7 @@ class Pace:
         self.multiplier = 1  # of the automatic pace
         self.lingers = False  # whether the episode now showing is one that matters
         route = snapshot.level.model.route_length
-        self._steps_per_second = snapshot.level.steps_per_second or min(max(route / 1.6, 3.0), 9.0)
+        self._steps_per_second = snapshot.level.steps_per_second or min(max(route / 1.6, 4.0), 8.0)
         self._route = min(max(route, 4), 30)
 
     @property
@@ -41,13 +44,11 @@ class Pace:
         """Seconds to linger on an outcome."""
         if self.speed:
             return 1 / self.speed if self.shows_updates else 0.0
-        return (0.2 + 1 / self._steps_now) / self.multiplier
+        return (_LINGERING_REST if self.lingers else 0.2 + 1 / self._steps_now) / self.multiplier
 
     @property
     def _steps_now(self) -> float:
-        if self.lingers:
-            return max(self._steps_per_second / 2, min(self._steps_per_second, 2.5))
-        return self._steps_per_second
+        return self._steps_per_second / _LINGERING if self.lingers else self._steps_per_second * _ROUTINE
 
     def choose(self, speed: int | None) -> None:
         self.speed, self.multiplier = speed, 1
@@ -65,16 +66,16 @@ class Pace:
             now = self.speed or self._steps_now
             self.speed = max((speed for speed in SPEEDS if speed < now), default=SPEEDS[0])
 
-    def hurry(self, replay: Replay) -> float:
+    def _hurry(self, replay: Replay) -> float:
         """How many times the usual pace. Growing with the square, it gets through any episode in seconds."""
         if self.speed:
             return 1.0
         if replay.beat >= replay.outcome_beat:
             is_a_skip = replay.update is not None and replay.update.change is None
             repeats_to_come = replay.next_change - replay.beat if is_a_skip else 0
-            return 1 + repeats_to_come**2 + (max(replay.changes_made - _UPDATES_SHOWN, 0) / 1.5) ** 2
+            return 1 + 2 * repeats_to_come**2 + max(replay.changes_made - _UPDATES_SHOWN, 0) ** 2
         length = len(replay.trace.moves)
-        shown_at_the_start = length if length <= 1.6 * self._route else min(self._route, 8)
+        shown_at_the_start = length if length <= 1.6 * self._route else _MOVES_SHOWN_AT_THE_START
         from_the_ends = min(
             replay.moved - shown_at_the_start, length - replay.moved - _MOVES_SHOWN_AT_THE_END
         )
@@ -90,10 +91,11 @@ class Pace:
         """Beats a second."""
         if self.speed:
             return self.speed if self.shows_updates else self.speed * replay.beats_per_move
-        hurry = self.hurry(replay)
+        hurry = self._hurry(replay)
         steps = self._steps_now * self.multiplier * hurry
         if replay.beat >= replay.outcome_beat:
-            return steps / 3 if self.lingers else steps
-        if replay.shows_a_mishap and hurry == 1:  # a fall takes longer than a step
-            steps /= _MISHAP_SLOWING
+            is_the_first_lesson = replay.trace.number == 1
+            return _FIRST_UPDATES_PER_SECOND * self.multiplier * hurry if is_the_first_lesson else steps
+        if replay.shows_a_mishap and hurry == 1 and self.lingers:  # a fall takes longer than a step
+            steps = min(steps, _FALLS_PER_SECOND * self.multiplier)
         return steps * replay.beats_per_move

@@ -41,7 +41,9 @@ class Playback:
             replay.tween.finish()
             return
         is_last = replay.beat == replay.outcome_beat and pace.shows_updates
-        replay.tween.start(0.8 * pace.rest if is_last else replay.beats_per_move / pace.rate(replay))
+        replay.tween.start(
+            min(0.8 * pace.rest, _HAND_FALL_SECONDS) if is_last else replay.beats_per_move / pace.rate(replay)
+        )
         replay.tween.elapse(seconds / 2)
 
 

@@ -154,7 +154,7 @@ class Session:
         for replay in self.replays:
             step_by_hand(replay, beats)
         if self.replays:
-            self.director.follow(self.replays[0], hurry=1)
+            self.director.follow(self.replays[0])
 
     def finish_episode(self) -> None:
         """To the end of this episode, or if it is over, of the next."""
@@ -227,7 +227,7 @@ class Session:
             return
         elif playing := [replay for replay in self.replays if not replay.done]:
             if self._playback.play(playing, seconds):
-                self.director.follow(self.replays[0], self.pace.hurry(self.replays[0]))
+                self.director.follow(self.replays[0])
         elif self._stops_here():
             return
         elif self.pace.speed:
@@ -268,8 +268,6 @@ class Session:
         self._lapse.run_on(self._trainer.episodes)
         if self._lapse.is_running and self.director.awaits_arrival:
             self._look_ahead_for_arrival()
-        if self._lapse.is_running:
-            self.director.begin_time_lapse()
 
     def _look_ahead_for_arrival(self) -> None:
         """A copy of the agent has the same luck, and so the same episodes."""

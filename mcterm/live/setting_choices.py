@@ -58,7 +58,7 @@ def _all_offers(snapshot: Snapshot) -> list[Offer]:
         ),
         offer(
             "gamma",
-            "γ patience",
+            "γ foresight",
             "The discount: how much a reward counts if it comes one step later.",
             effects("gamma", 0.5, 0.9, 0.99, 1),
         ),

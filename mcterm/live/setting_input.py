@@ -76,7 +76,7 @@ DIALS = {
         Dial(
             "gamma",
             "γ",
-            "patience",
+            "foresight",
             (0, 0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 1),
             lambda snapshot: snapshot.settings.gamma,
             _gamma_effect,

@@ -1,6 +1,6 @@
 """The episodes that the automatic pace learns from without showing them."""
 
-SECONDS_A_DECADE = 3.0
+SECONDS_A_DECADE = 2.6
 
 
 class TimeLapse:

@@ -3,6 +3,7 @@
 from mcterm.analysis.coach import Finding
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.live.session import Session
+from mcterm.render.drawings import drawing_of
 from mcterm.render.narration import narrate
 from mcterm.render.palette import Line, Palette, clipped, width_of
 from mcterm.render.views import View
@@ -63,7 +64,8 @@ def _remark(
         return [palette(clipped(moment, width), bold=True)]
     if news and not evaluation.statement:
         return [palette("✓ ", "good"), palette(clipped(news.message, width - 2))]
-    return [palette(clipped(evaluation.statement or view.meaning, width), "faint")]
+    meaning = drawing_of(evaluation.snapshot.level).meaning_of(view)
+    return [palette(clipped(evaluation.statement or meaning, width), "faint")]
 
 
 def _between_episodes(session: Session) -> str:

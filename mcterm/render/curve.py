@@ -1,6 +1,7 @@
 """Learning curves, small enough for a corner of the screen."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
@@ -31,9 +32,7 @@ class Series(NamedTuple):
 
 class Reference(NamedTuple):
     value: float
-    labels: tuple[
-        str, ...
-    ]  # the longest first: the first that fits is used, and the last only if none does anywhere
+    labels: tuple[str, ...]  # the longest first: the first that fits is used
 
 
 def spans_decades(series: Sequence[Series]) -> bool:
@@ -104,7 +103,7 @@ class _Plot:
             ticks += [10**power for power in range(ceil(log10(self._first)), floor(log10(self._last)) + 1)]
         for episodes in ticks:
             x, label = int(self._across(episodes)) // 2, round_count(episodes)
-            if not canvas.words[self._rows, x - 2 : x + len(label) + 1].any():
+            if not canvas.words[self._rows, x - 2 : x + len(label) + 2].any():
                 canvas.write(x, self._rows, label, faint, DIM)
 
     def draw_mark(self, episode: int, label: str) -> None:
@@ -117,14 +116,13 @@ class _Plot:
         self.canvas.scatter(np.s_[self._row_of(reference), _MARGIN:], "┄", self._palette.exact)
 
     def label_references(self, references: Sequence[Reference]) -> None:
-        """On its line if the curves leave room there. Otherwise below, after a piece of the line."""
+        """On its line if the curves leave room there. Otherwise below, pointing up at it."""
         canvas, first_free_row = self.canvas, 0
         for reference in sorted(references, key=lambda reference: -reference.value):
             own_row = self._row_of(reference)
             rows = range(max(own_row, first_free_row), self._rows)
-            attempts = [(row, label) for row in rows for label in reference.labels]
-            for row, label in sorted(attempts, key=lambda attempt: attempt[1] == reference.labels[-1]):
-                label = f"{label} " if row == own_row else f"┄ {label}"
+            for row, label in product(rows, reference.labels):
+                label = f"{label} " if row == own_row else f"↑ {label}"
                 if (x := self._free_place(row, len(label))) is not None:
                     canvas.write(x, row, label, self._palette.exact)
                     first_free_row = row + 1

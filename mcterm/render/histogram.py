@@ -34,6 +34,9 @@ class Bins(NamedTuple):
         """Whole-number returns get a bar each, or an equal number to each bar, so that none looks doubled."""
         bulk = np.quantile(returns, [_TAIL, 1 - _TAIL], method="nearest")
         low, high = min(bulk[0], *marked, np.inf), max(bulk[1], *marked, -np.inf)
+        reach = (high - low) / 4  # a tail that is only a little longer is shown whole
+        low = min(low, returns.min()) if returns.min() >= low - reach else low
+        high = max(high, returns.max()) if returns.max() <= high + reach else high
         if (returns == returns.round()).all() or low == high:
             low, high = np.floor(low), np.ceil(high)
             each = np.ceil((high - low + 1) / most)

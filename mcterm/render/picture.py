@@ -41,12 +41,14 @@ class Picture(Subject):
         return self.view.amounts(cells) if self.ready else cells.value
 
     def firm_amounts(self, cells: Cells) -> Floats:
-        """Those that may set the scale. Until any rests on enough returns, one return has to do."""
+        """Those that may set the scale. Until two rest on enough returns, every Q that has had one does."""
         amounts = self.amounts(cells)
         if cells.returns is None:
             return amounts
         firm = cells.returns >= FEW_RETURNS
-        return amounts[firm if firm.sum() > 1 else cells.returns > 0]
+        if firm.sum() > 1:
+            return amounts[firm]
+        return cells.q[np.isfinite(cells.q)] if self.view.shows_each_action else amounts[cells.returns > 0]
 
     def scale(self, cells: Cells) -> Scale:
         return self.fixed_scale or self.view.scale(self, self.firm_amounts(cells))

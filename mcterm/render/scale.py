@@ -8,7 +8,7 @@ from mcterm.render.colours import VALUES, blend
 from mcterm.render.palette import Line, Palette
 from mcterm.support.arrays import Floats, Ints
 
-_DANGER = 0xD03040
+DANGER = 0xD03040
 
 
 class Scale(NamedTuple):
@@ -38,7 +38,7 @@ class Scale(NamedTuple):
         shades = np.nan_to_num(shares.clip(0, 1) * (len(self.ramp) - 1)).round().astype(np.int64)
         colours: Ints = palette.quietened(self.ramp)[shades]
         if self.warns:
-            colours[shares < -1] = palette.quietened(_DANGER)
+            colours[shares < -1] = palette.quietened(DANGER)
         colours[np.isnan(amounts)] = palette.floor
         return colours
 

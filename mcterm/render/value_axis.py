@@ -16,6 +16,8 @@ class ValueAxis:
         finite = np.append(values[drawable], references)
         low, high = (finite.min(), finite.max()) if len(finite) else (1.0, 1.0)
         typical = float(np.quantile(np.abs(finite), 0.25)) if len(finite) else 0.0
+        if high < 0:  # all are costs, and the least, which it is heading for, gets the most room
+            typical = -high
         self._logarithmic, self._rows = logarithmic, rows
         self._has_floor, self._has_numbers = bool(np.isneginf(values).any()), bool(len(finite))
         self._finite_rows = max(rows - 1, 1) if self._has_floor else rows

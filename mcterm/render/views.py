@@ -83,7 +83,7 @@ class View:
 
 class Values(View):
     name = "values"
-    meaning = "Each cell: the return that it expects from there, its best action, its visits."
+    meaning = "In each cell: the return it expects from there, its best action, its visits."
     shows_choice = True
 
 

@@ -84,6 +84,8 @@ def tally(count: int, width: int = 4) -> str:
 
 def round_count(count: int) -> str:
     """Like `tally`, but 1k and not 1.0k."""
+    if count % 1000 == 0 and 0 < count < 10_000:
+        return f"{count // 1000}k"
     return re.sub(r"\.0+(?=\D)", "", tally(count))
 
 

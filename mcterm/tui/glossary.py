@@ -18,7 +18,7 @@ TERMS = {
     "greedy": "Taking the action with the highest Q, and never a random one.",
     "ε explore": "Epsilon: the chance that a move is random and not the best known. Without it the agent "
     "never finds a better way; with too much, it keeps blundering.",
-    "γ patience": "Gamma, the discount: how much a reward counts if it comes one step later. At 1 the far "
+    "γ foresight": "Gamma, the discount: how much a reward counts if it comes one step later. At 1 the far "
     "future counts in full; lower, the agent prefers whatever is near.",
     "α learning": "Alpha, the step size: how far one return moves Q. Large forgets quickly and is noisy. 1/n "
     "is the plain average of all n returns, and 20/n forgets the early ones and still settles.",
@@ -34,6 +34,9 @@ TERMS = {
     "off-policy": "It explores, but learns the values of greedy play, by giving each return a weight.",
     "Sarsa": "Not Monte Carlo: it learns after each step, from the Q of the action that it takes next.",
     "Q-learning": "Not Monte Carlo: it learns after each step, from the best Q of the next cell.",
+    "target": "What a Q is moved towards. For Sarsa and Q-learning it is T: one reward, plus the next Q.",
+    "budget": "The episodes that the level usually needs. The automatic pace hurries through them.",
+    "Example": "A numbered example in Sutton and Barto's book, Reinforcement Learning: An Introduction.",
     "toss-up": "Several actions have the same Q, so it picks one of them at random.",
     "best possible": "The exact return of the best policy, for an agent that never explores.",
     "best while exploring": "The most that an agent can earn if it makes random moves at this ε.",
@@ -50,9 +53,11 @@ _ALIASES = {
     "π": "policy",
     "ε": "ε explore",
     "exploring": "ε explore",
-    "γ": "γ patience",
+    "γ": "γ foresight",
     "α": "α learning",
-    "at this ε": "best while exploring",
+    "with ε": "best while exploring",
+    "ideal": "best possible",
+    "T": "target",
     "auto": "speed",
     "estimate": "Q",
     "argmax": "greedy",

@@ -7,7 +7,7 @@ from textual.containers import Container
 from textual.geometry import Size
 from textual.widget import Widget
 
-_STRIP_HEIGHT, _BAND_HEIGHT = 7, 13
+_STRIP_HEIGHT, _BAND_HEIGHT = 7, 14
 _COLUMN_WIDTHS, _SIDEBAR_WIDTH = (28, 38), 60
 _ESSENTIAL_PANELS = 3  # those after them are shown only if they can be comfortable
 _COMFORT = 1.12
@@ -94,7 +94,7 @@ def choose_shape(size: Size, fit: Callable[[int, int], Fit]) -> tuple[str, Size]
         found = fit(max(room, 1), size.height)
         width = min(found.width + 2, room)
         shape = "sidebar" if size.width - width >= _SIDEBAR_WIDTH else "column"
-        is_roomy = size.width - width >= _COLUMN_WIDTHS[-1] and size.height >= 2 * _BAND_HEIGHT
+        is_roomy = size.width - width >= _COLUMN_WIDTHS[-1]
         merit = found.width <= room, found.detail, is_roomy, found.width * found.height
         choices.append((merit, shape, Size(width, size.height)))
     _, shape, world_size = max(choices, key=lambda choice: choice[0])

@@ -65,6 +65,14 @@ class Terrain:
         place = np.add(divmod(cell, self.width), DIRECTIONS[way])
         return int(np.ravel_multi_index(tuple(place), self.tiles.shape, mode="clip"))
 
+    def cells_towards(self, start: int, end: int) -> list[int]:
+        """Along a straight line, after `start` and up to `end`."""
+        ends = np.array([divmod(start, self.width), divmod(end, self.width)])
+        rows, columns = (
+            np.linspace(ends[0], ends[1], int(np.ptp(ends, axis=0).max()) + 1).round().astype(int).T
+        )
+        return list((rows * self.width + columns)[1:].tolist())
+
     def cell_name(self, cell: int) -> str:
         row, column = divmod(cell, self.width)
         return f"({row},{column})"

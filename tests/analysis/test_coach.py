@@ -105,7 +105,7 @@ def test_a_prediction_that_is_far_off_is_told():
 
 def test_the_cliffs_detour_is_no_fault():
     (finding,) = findings(evaluate_run(agent_on("cliff").train()))
-    assert finding.message.endswith("worth −15, the best at this ε.")
+    assert finding.message.endswith("worth −15, as it should be at this ε.")
     assert not finding.is_complaint
 
 

@@ -72,3 +72,11 @@ def test_any_edits_leave_a_level_that_trains_and_saves(name, edits):
     assert draft.agent().train(5).episodes == 25
     draft.save(Path("edited.txt"))
     assert mcterm.load_level("edited.txt").fingerprint == draft.level.fingerprint
+
+
+def test_shrinking_brings_the_start_and_the_goal_in_with_the_edge():
+    draft = Draft(agent_on(level_of("...G/..../S...", "wind = [0, 1, 2, 3]")))
+    draft.resize("2x3")
+    assert (draft.level.spec.rows, draft.level.rule("wind")) == (("..G", "S.."), (0, 1, 2))
+    draft.undo()
+    assert draft.level.spec.rows == ("...G", "....", "S...")

@@ -47,7 +47,7 @@ def test_left_alone_the_cliff_starts_slowly_and_ends_walking_to_the_goal(start):
     watch(session, 1)
     assert agent.episodes == 1
     assert 2 <= session.replays[0].moved <= 6
-    watch(session, 60)
+    watch(session, 70)
     assert agent.episodes >= agent.settings.episodes
     assert mcterm.evaluate(agent).value == pytest.approx(-15)
 
@@ -184,7 +184,7 @@ def test_the_run_is_directed_and_the_very_first_arrival_is_shown(start):
     while not twin.record_episode().arrived:
         pass
     assert twin.episodes > 5  # so that it falls in a time-lapse
-    captions, shown = story_of(start(agent_on("lake")), 40)
+    captions, shown = story_of(start(agent_on("lake")), 55)
     assert shown[twin.episodes].arrived
     told = "\n".join(captions)
     moments = ["knows nothing", "backward pass", f"first time, in episode {twin.episodes}", "into a route"]

@@ -34,7 +34,7 @@ def test_decades_are_evenly_spaced_and_references_are_named():
     references = [Reference(-13, ("best possible −13", "best"))]
     lines = plain(draw_curve([series], 87, 8, DARK, references, log_episodes=True)).split("\n")
     assert "best possible −13 ┄" in lines[0]
-    assert [lines[-1].index(f" {label} ") for label in ("1", "10", "100", "1000")] == [5, 21, 37, 53]
+    assert [lines[-1].index(f" {label} ") for label in ("1", "10", "100", "1k")] == [5, 21, 37, 53]
 
 
 def test_steps_hold_each_value_and_do_not_pass_through_others():

@@ -4,7 +4,7 @@ import time
 from contextlib import asynccontextmanager
 
 from textual.css.query import NoMatches
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 
 from mcterm.tui.app import McTermApp
 from mcterm.tui.screens.watch import WatchScreen
@@ -61,7 +61,7 @@ class Driver:
         region = self.panel(panel).region
         lines = self.painted(region).split("\n")
         y = next(y for y, line in enumerate(lines) if text in line)
-        return region.offset + (lines[y].index(text), y)
+        return Offset(region.x + lines[y].index(text), region.y + y)
 
     async def click_on(self, text, panel):
         await self.shows(panel, text)

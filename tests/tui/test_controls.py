@@ -8,7 +8,7 @@ from mcterm.tui.glossary import TERMS
 from tests.helpers import agent_on
 from tests.tui.driving import watching
 
-TRACK_START, VALUE_WIDTH = 11, 6
+TRACK_START, VALUE_WIDTH = 12, 5
 
 
 async def test_a_slider_takes_a_click_a_drag_and_the_wheel():
@@ -33,7 +33,7 @@ async def test_a_slider_takes_a_click_a_drag_and_the_wheel():
 async def test_a_slider_reports_a_value_that_the_method_cannot_take():
     async with watching(agent := agent_on("cliff", method="off-policy")) as screen:
         await screen.pilot.click(screen.panel("epsilon"), offset=(TRACK_START, 0))
-        await screen.shows("caption", "keep ε above 0")
+        await screen.shows("caption", "needs a behaviour policy")
         assert agent.epsilon == 0.1
 
 
@@ -69,7 +69,7 @@ async def test_the_sheet_changes_a_method_and_restarts_for_a_seed():
     ("panel", "text", "explained"),
     [
         ("inspector", "seen", TERMS["seen"]),
-        ("settings", "patience", TERMS["γ patience"]),
+        ("settings", "foresight", TERMS["γ foresight"]),
         ("title", "first-visit", TERMS["first-visit"]),
         ("board", "cliff:", "sends the agent back to the start"),
     ],
@@ -97,10 +97,10 @@ async def test_a_selected_cell_shows_returns_whose_mean_is_the_exact_value():
     async with watching(agent_on("tiny", method="q-learning").train(2000)) as screen:
         await screen.press("up", "right")
         await screen.shows("returns", "returns of →")
-        await screen.shows("returns", "mean of 2,000: −1.00")
+        await screen.shows("returns", "2k tries: mean −1.00")
         await screen.click_on("←", "inspector")
         await screen.shows("returns", "exact −3.00")
-        await screen.shows("returns", ": −3.00")
+        await screen.shows("returns", "mean −3.00")
 
 
 async def test_a_row_of_the_episode_table_goes_to_its_update():

@@ -14,14 +14,14 @@ async def test_broken_and_awkward_files_are_listed_with_the_rest():
     Path("levels/z.txt").write_text('name = "a[/x]c \\u001b[2J"\n---\nS.G')
     agent_on("tiny").train(42).save("saves/good.npz")
     async with driving(HomeScreen) as screen:
-        await screen.press("end", "up", "up")
+        await screen.press("end", "up")
         await screen.shows("about", "line 1")
         await screen.press("enter", "down")
         await screen.shows("about", "a[/x]c")
         await screen.shows("entries", "a[/x]c")
         assert "\x1b" not in screen.text
-        await screen.press("down")
-        await screen.shows("entries", "42 episodes, just now")
+        await screen.press("home", "down")
+        await screen.shows("entries", "42 ep · just now")
         await screen.press("enter")
         assert screen.agent.episodes >= 42
 
@@ -46,7 +46,7 @@ async def test_autosaves_are_folded_away_and_deleted_only_when_that_is_confirmed
     async with driving(HomeScreen, (120, 36)) as screen:
         await screen.press("end")
         await screen.shows("entries", "▸ Autosaves (3)")
-        assert "22 episodes" not in screen.text
+        assert "22 ep" not in screen.text
         await screen.press("enter", "down", "down")
         await screen.shows("about", "22 episodes")
         await screen.press("d", "enter")
@@ -63,7 +63,8 @@ async def test_autosaves_are_folded_away_and_deleted_only_when_that_is_confirmed
 async def test_a_save_cannot_be_deleted_here():
     path = agent_on("tiny").train(9).save("saves/good.npz")
     async with driving(HomeScreen) as screen:
-        await screen.press("end", "d", "down", "enter")
+        await screen.press("down", "d")
+        assert not screen.text_of("dialog")
     assert path.exists()
 
 

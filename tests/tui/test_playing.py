@@ -1,7 +1,5 @@
 """Matches, as a new user meets them."""
 
-
-
 from mcterm.game.scores import best_scores
 from mcterm.tui.screens.home import HomeScreen
 from mcterm.tui.screens.opponent import match_screen

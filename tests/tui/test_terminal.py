@@ -64,7 +64,7 @@ def test_a_duel_stops_at_its_budget_and_the_keypad_sets_the_pace():
     child.send("\x1b[57413u")  # the keypad's +, as the kitty protocol sends it
     child.expect("auto ×2")
     child.send("t")
-    child.expect("Stopped at episode 100")
+    child.expect("has learned the better|are as good")
     child.send("q")
     child.expect(pexpect.EOF)
     assert [mcterm.load_agent(path).episodes for path in unsaved_folder().iterdir()] == [100, 100]

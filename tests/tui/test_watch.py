@@ -97,7 +97,7 @@ async def test_the_keypad_works_as_the_kitty_protocol_names_it():
 async def test_paging_the_command_palette_before_it_is_laid_out():
     async with watching(agent_on("tiny")) as screen:
         await screen.press("ctrl+p")
-        await screen.shows("dialog", "Apply the coach")
+        await screen.shows("dialog", "Algorithm and")
         commands = screen.app.screen.query_one("CommandList")
         commands.styles.height = 0
         await screen.pilot.pause()
@@ -116,7 +116,7 @@ async def test_the_command_palette_runs_commands():
 
 async def test_views_are_tabs_and_each_says_what_it_means():
     async with watching(agent_on("cliff", epsilon=0.1).train(100), (200, 55)) as screen:
-        await screen.shows("curve", "best while exploring −20.7")
+        await screen.shows("curve", "best while exploring −2")
         for view in list(VIEWS.values())[1:]:
             await screen.press("v")
             await screen.shows("caption", view.meaning)

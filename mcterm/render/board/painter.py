@@ -5,7 +5,7 @@ from mcterm.render.board.paths import DOUBLE, HEAVY, draw_path
 from mcterm.render.board.sprites import draw_actor
 from mcterm.render.board.terrain import Scenery, TerrainPainter
 from mcterm.render.board.tiles import Tiles
-from mcterm.render.board.weather import CHANGES_PER_SECOND, draw_weather, has_weather
+from mcterm.render.board.weather import CHANGES_PER_SECOND, draw_weather, has_weather, wind_scale
 from mcterm.render.board.window import Window
 from mcterm.render.board.zoom import Detail
 from mcterm.render.canvas import Canvas
@@ -47,7 +47,7 @@ class BoardPainter:
         for cell, mark in self.overlay.choices.items():
             self._draw_mark(canvas, cell, mark)
         self._terrain.underline(canvas)
-        self._last = (progress, tick), canvas.lines()
+        self._last = (progress, tick), canvas.lines() + wind_scale(window, canvas.palette)
         return self._last[1]
 
     def _backdrop(self, strides_are_over: bool) -> Canvas:

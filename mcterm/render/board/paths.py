@@ -55,7 +55,7 @@ def _lay(canvas: Canvas, window: Window, x: Ints, y: Ints, glyphs: Ints, inks: I
     canvas.scatter((y[is_free], x[is_free]), glyphs[is_free], inks[is_free])
     carries = ~is_free & ((y % zoom.height == zoom.lane[1]) | (zoom.detail == Detail.ARROW))
     x, y, inks = x[carries], y[carries], inks[carries]
-    canvas.inks[y, x] = inks
+    canvas.inks[y, x] = blend(inks, canvas.palette.tile_ink, 0.5)
     for row in (2 * y, 2 * y + 1):
         canvas.pixels[row, x] = blend(canvas.pixels[row, x], inks, 0.18)
 

@@ -62,6 +62,8 @@ def _draw_glyph(canvas: Canvas, zoom: Zoom, actor: Actor, pose: Pose, place: tup
     text = actor.glyph.center(min(room, 3))
     if room >= 3 and actor.speed is None and canvas.palette.in_colour:
         text = _FACES[pose.mood]
+    elif room >= 3 and actor.speed and any(actor.speed) and canvas.palette.in_colour:
+        text = f"o{_pointer(actor.speed)}o"
     if pose.size < 0.5:
         text = "·"
     x, y = floor(place[0] - len(text) / 2 + 0.5), floor(place[1] / 2)
@@ -112,4 +114,8 @@ def _draw_vector(canvas: Canvas, window: Window, pose: Pose, speed: tuple[int, i
     ends = window.centre(pose.row, pose.column), window.centre(pose.row + down, pose.column + right)
     start, tip = ((floor(x), floor(y / 2)) for x, y in ends)
     draw_line(canvas, start, tip, colour)
-    canvas.write(*tip, _POINTERS[round(atan2(down, right) / (pi / 4)) % 8], colour, BOLD)
+    canvas.write(*tip, _pointer(speed), colour, BOLD)
+
+
+def _pointer(speed: tuple[int, int]) -> str:
+    return _POINTERS[round(atan2(*speed) / (pi / 4)) % 8]

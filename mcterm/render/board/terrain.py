@@ -38,7 +38,7 @@ def swatch(name: str, palette: Palette) -> Segment:
     """A small sample of a role's tile, or of a wind."""
     samples = {
         "wall": ("  " if palette.in_colour else "██", palette.wall),
-        "cliff": ("  " if palette.in_colour else "▒▒", ROLE_COLOURS["cliff"]),
+        "cliff": ("▾▾" if palette.in_colour else "▒▒", ROLE_COLOURS["cliff"]),
         "pit": ("✖ ", ROLE_COLOURS["pit"]),
         "hole": ("≈ ", WATER),
         "goal": ("★ ", ROLE_COLOURS["goal"]),

@@ -67,7 +67,7 @@ class Tiles:
             colours = trusted(self.scale.colours(amounts, palette), shown.returns, palette)[:, None]
             pattern = np.zeros((zoom.pixel_rows, zoom.width), np.int64)
         if zoom.height == 2 and not zoom.row_gap:  # a darker lower half sets one row off from the next
-            colours = np.column_stack([colours, blend(colours, palette.ground, 0.3)])
+            colours = np.column_stack([colours, blend(colours, palette.ground, 0.42)])
             pattern[2:] = 1
         if zoom.height == 1:  # with no gaps at all, they are chequered, so that they can be counted
             is_odd = np.add(*np.divmod(self._cells, window.terrain.width)) % 2 == 1
@@ -138,11 +138,12 @@ class Tiles:
         room = min(max(width - 1, 4), 6) if is_squat else min(width, 6)
         value, footnote = self._figures(index, room, footnote_room=min(width - 1, 4))
 
-        def start(text: str) -> int:
-            return left + width - len(text) if is_squat else left + (width - len(text) + 1) // 2
-
-        canvas.write(start(value), y - 1, value, *self._look(returns, BOLD))
-        canvas.write(start(footnote), y if is_squat else y + 1, footnote, self._count_ink(returns), DIM)
+        if is_squat:  # the visits follow the arrow at once: a path between them would read as a minus sign
+            places = (left + width - len(value), y - 1), (x + 1, y)
+        else:
+            places = (x - len(value) // 2, y - 1), (x - len(footnote) // 2, y + 1)
+        canvas.write(*places[0], value, *self._look(returns, BOLD))
+        canvas.write(*places[1], footnote, self._count_ink(returns), DIM)
         if arrow := self._arrow(int(shown.greedy[index])):
             canvas.scatter((y, x), arrow, *self._look(returns, BOLD))
 

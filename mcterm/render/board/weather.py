@@ -5,6 +5,8 @@ import numpy as np
 from mcterm.render.board.terrain import RIPPLE, WATER, Scenery
 from mcterm.render.board.window import Window
 from mcterm.render.canvas import Canvas
+from mcterm.render.palette import Line, Palette
+from mcterm.worlds.board import Terrain
 
 CHANGES_PER_SECOND = 5
 _GUST_SPACING = 4  # half the lines from one to the next, in a wind of 1
@@ -39,7 +41,27 @@ def _wind(canvas: Canvas, window: Window, tick: int) -> None:
             is_in_gust = (lines + travelled + column + across) % (2 * spacing) < 2
             heads = lines[is_in_gust & is_free & ~np.roll(is_in_gust, np.sign(wind))]
             canvas.scatter((lines[is_in_gust & is_free], x), "╎", canvas.palette.slip)
-            canvas.scatter((heads, x), "^" if wind > 0 else "v", canvas.palette.slip)
+            if zoom.row_gap:  # or it would stand between two numbers
+                canvas.scatter((heads, x), "^" if wind > 0 else "v", canvas.palette.slip)
+
+
+def lines_below(terrain: Terrain) -> int:
+    """Those that `wind_scale` takes."""
+    return 1 if any(terrain.wind) else 0
+
+
+def wind_scale(window: Window, palette: Palette) -> list[Line]:
+    """Under each column, how far its wind blows."""
+    zoom = window.zoom
+    if not (any(window.terrain.wind) and zoom.height):
+        return []
+    labels = []
+    for column in window.columns:
+        wind = window.terrain.wind[column]
+        gust = f"{'^' if wind > 0 else 'v'}{abs(wind)}" if wind else ""
+        worded = f"wind {gust}" if gust and zoom.tile_width >= 8 else gust[: zoom.tile_width]
+        labels.append(worded.center(zoom.tile_width).rjust(zoom.width))
+    return [[palette("".join(labels).ljust(window.size[0]), "slip")]]
 
 
 def _ripples(canvas: Canvas, tick: int) -> None:

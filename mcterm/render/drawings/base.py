@@ -6,6 +6,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
 from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
+from mcterm.render.views import View
 from mcterm.worlds.level import Level
 
 Phrase = tuple[str, str]  # text, and the name of its style
@@ -33,9 +34,15 @@ class Drawing:
         """How to read its picture: a sample of each mark, and what that means."""
         return []
 
+    def meaning_of(self, view: View) -> str:
+        return view.meaning
+
+    def state_title(self, observation: int) -> str:
+        return self.level.state_name(observation)
+
     def deed(self, action: int) -> str:
         """An action as something that the agent did."""
-        return f"chose {self.level.action_label(action)}"
+        return f"chose to {self.level.action_label(action)}"
 
     def happenings(self, event: int, slipped: bool) -> list[Phrase]:
         """What a move met with."""

@@ -15,7 +15,7 @@ from mcterm.render.colours import VALUES
 from mcterm.render.drawings.base import Drawing, Phrase
 from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
-from mcterm.render.scale import Scale
+from mcterm.render.scale import DANGER, Scale
 from mcterm.render.views import VIEWS
 from mcterm.worlds.board import DIRECTIONS
 from mcterm.worlds.level import Level
@@ -96,8 +96,9 @@ class BoardDrawing(Drawing):
                 Scale(0, 1).bar("low", "high", palette, 12),
                 "the value as a colour. Faint: too few visits to trust",
             ),
+            ([palette.chip("−120", palette.quietened(DANGER))], "far below the scale: a danger"),
             (
-                [palette.chip(" @ ", palette.agent), palette("━━━", "agent")],
+                [palette.chip("•_•" if palette.in_colour else " @ ", palette.agent), palette("━━━", "agent")],
                 "the agent, and the path of this episode",
             ),
             ([palette("━━━", "explore")], "a move that was random, to explore"),
@@ -116,13 +117,14 @@ class BoardDrawing(Drawing):
         if is_icy:
             rows.append(([palette("━━━", "slip")], "a slip: on ice, a move may go sideways"))
         if any(terrain.wind):
-            rows.append(
-                ([palette("^ ^", "slip")], "wind, which blows it along the column: denser is stronger")
-            )
+            rows.append(([palette("^2", "slip")], "wind, which blows it so many cells along that column"))
         for role, meaning in _ROLE_MEANINGS.items():
             if terrain.cells_with(role).any():
                 rows.append(([swatch("hole" if is_icy and role == "pit" else role, palette)], meaning))
         return rows
+
+    def state_title(self, observation: int) -> str:
+        return f"cell {self.level.state_name(observation)}"
 
     def deed(self, action: int) -> str:
         return f"headed {self.level.action_label(action)}"

@@ -22,12 +22,15 @@ class RacetrackDrawing(BoardDrawing):
     def picture_key(self, palette: Palette) -> list[tuple[Line, str]]:
         return [
             (
-                [palette.chip(" @ ", palette.agent), palette("⠤⠒▶", "agent")],
+                [palette.chip("o▶o", palette.agent), palette("⠤⠒▶", "agent")],
                 "the car, and where its speed would take it next",
             ),
             ([palette("↗ ○")], "the best push at the cell's usual speed; ○ is coasting"),
             *super().picture_key(palette),
         ]
+
+    def state_title(self, observation: int) -> str:
+        return f"{self.level.short_state_name(observation)} {self.speed_phrase(observation)}"
 
     def deed(self, action: int) -> str:
         if self.level.actions[action] == COAST:
@@ -42,7 +45,7 @@ class RacetrackDrawing(BoardDrawing):
 
     def speed_phrase(self, state: int) -> str:
         down, right = self.speed(state)
-        return f"speed ↑{-down} →{right}"
+        return f"speed ↑{-down}→{right}"
 
     def link(self, state: int, action: int, target: int, colour: str, fade: float = 0.0) -> Link:
         """Its tracks are dim, so that they are not taken for its speed."""

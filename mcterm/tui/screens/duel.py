@@ -17,6 +17,7 @@ from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
 from mcterm.live.setting_input import typed_settings
 from mcterm.render.commentary import complaint_lines
+from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import Line, clipped
 from mcterm.render.picture import Picture, on_one_scale
 from mcterm.support.text import printable, wrapped
@@ -174,9 +175,12 @@ class DuelScreen(LiveScreen):
             finding = self.session.finding(side)
             if finding and finding.is_complaint:
                 lines += complaint_lines(f"{name}: {finding.message}", "", palette, width, room=1)
-        remarks = "The verdict comes when the budget is spent. Press t to get there now.", self.view.meaning
+        remarks = (
+            "The verdict comes when the budget is spent. Press t to get there now.",
+            drawing_of(self.level).meaning_of(self.view),
+        )
         if self.session.is_finished:
-            remarks = "", self.view.meaning
+            remarks = "", drawing_of(self.level).meaning_of(self.view)
         return [*lines, *([palette(clipped(remark, width), "faint")] for remark in remarks)]
 
     def on_world_view_pressed(self, event: WorldView.Pressed) -> None:

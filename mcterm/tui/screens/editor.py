@@ -35,7 +35,8 @@ class EditorScreen(BaseScreen):
     ABOUT = (
         "Click a brush and paint with the mouse, or press a brush's key to paint the selected cell. Wind "
         "takes a whole column. To move the start or the goal, paint a new one and then floor over the old. "
-        "The agent keeps the Q values of every cell that it can still stand in."
+        "The agent keeps the Q values of every cell that it can still stand in. Enter goes back to it, and "
+        "from there o goes home."
     )
     KEYS: ClassVar[KeysByTask] = {
         "Paint": [
@@ -151,13 +152,16 @@ class EditorScreen(BaseScreen):
         await self.app.run_action(str(event.option_id), self)
 
     def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
-        width = len(self.draft.level.spec.rows[0])
-        is_same_column = event.place % width == self.cell % width
-        self.board.select(event.place)
-        if event.is_a_drag and self.brush in _WINDS and is_same_column:
-            return  # one stroke adds to a column's wind once
-        with self.reporting():
-            self.action_paint("")
+        """A quick drag skips cells, so the stroke is drawn on from the last one."""
+        assert self.draft.level.board
+        terrain = self.draft.level.board.terrain
+        stroke = terrain.cells_towards(self.cell, event.place) if event.is_a_drag else [event.place]
+        for cell in stroke:
+            is_same_column = cell % terrain.width == self.cell % terrain.width
+            self.board.select(cell)
+            if not (event.is_a_drag and self.brush in _WINDS and is_same_column):  # once for each column
+                with self.reporting():
+                    self.action_paint("")
 
     def action_paint(self, brush: str) -> None:
         """With the present brush, if none is named."""

@@ -136,8 +136,9 @@ class HomeScreen(BaseScreen):
                 self.list.relist()
 
         what = "this autosave" if len(doomed) == 1 else f"all {len(doomed):,} autosaves"
+        which = f"{self.list.describe(doomed[0])}. " if len(doomed) == 1 else ""
         choices = [("keep", "", lambda: None), (f"delete {what}", "", delete)]
-        self.app.push_screen(Menu("Delete", "A deleted run cannot be brought back.", choices))
+        self.app.push_screen(Menu("Delete", f"{which}A deleted run cannot be brought back.", choices))
 
     def action_new(self, maze: bool) -> None:
         def accept(size: str) -> object:

@@ -12,6 +12,7 @@ from mcterm.learning.resolution import FIXED_ONCE_BEGUN, new_seed
 from mcterm.live.session import Session
 from mcterm.live.setting_input import DIALS, Value, remarks_on_change, typed_settings
 from mcterm.render.commentary import status_of
+from mcterm.render.drawings import drawing_of
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.support.errors import McTermError
@@ -248,7 +249,7 @@ class LiveScreen(BaseScreen):
         self.view = VIEWS[name]
         if self.view.needs_solver:
             self._solve(True)
-        self.say(self.view.meaning, "text", 4)
+        self.say(drawing_of(self.level).meaning_of(self.view), "text", 4)
 
     def action_curve(self) -> None:
         self.curve = (self.curve + 1) % len(CURVES)

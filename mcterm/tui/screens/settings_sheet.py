@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -16,6 +17,8 @@ from mcterm.support.errors import McTermError
 from mcterm.support.text import printable
 from mcterm.tui.screens.menu import two_columns
 from mcterm.tui.screens.prompt import Prompt
+
+_CHOICE_WIDTH = 39
 
 
 class SettingsSheet(ModalScreen[None]):
@@ -60,7 +63,10 @@ class SettingsSheet(ModalScreen[None]):
         ]
         if offer.can_be_typed:
             rows.append((f"{'○' if offer.now in offer.choices else '●'} other…", "type a value"))
-        self._choices.set_options(two_columns(rows))
+        options = two_columns(rows)
+        if max(map(len, options)) > _CHOICE_WIDTH:
+            options = [Text.assemble((value, "bold"), f"\n  {does}") for value, does in rows]
+        self._choices.set_options(options)
         values = list(offer.choices)
         self._choices.highlighted = values.index(offer.now) if offer.now in values else len(rows) - 1
         warning = " Changing it restarts the run, and keeps this one." if offer.restarts else ""

@@ -55,7 +55,7 @@ class WatchScreen(LiveScreen):
         ],
         "Change how it learns": [*SETTING_KEYS, key("f", "fix", "f", "Apply the coach's fix")],
         "Do something else": [
-            key("p", "versus", "p", "Play against it", "play it"),
+            key("p", "versus", "p", "Play against it", "play"),
             key("d", "duel", "d", "Duel: two settings at once", "duel"),
             key("m", "edit", "m", "Edit the map", "edit"),
             *SAVE_KEYS,
@@ -83,6 +83,7 @@ class WatchScreen(LiveScreen):
         )
         self._opening_notes = opening_notes(session.latest[0])
         self._request, self._editing = Request.NOTHING, editing
+        self._has_explained_returns = False
 
     def compose_content(self) -> ComposeResult:
         yield self.view_bar
@@ -109,7 +110,7 @@ class WatchScreen(LiveScreen):
         return applies.get(action, super().check_action(action, parameters))
 
     def foremost_keys(self) -> Sequence[str]:
-        rest = "turbo", "watch", "view", "play it", "home", "save", "duel", "edit", "settings", "returns"
+        rest = "turbo", "watch", "view", "play", "home", "save", "duel", "edit", "settings", "returns"
         if self.world.selected is not None:
             return "pause", "go on", "step", "returns", "follow", *rest
         if self.session.paused:
@@ -166,15 +167,27 @@ class WatchScreen(LiveScreen):
     def _select(self, place: int | None) -> None:
         self.world.select(place)
         self.inspection.chosen_action, self.stepping = None, False
-        self._request = Request.NOTHING if place is None else Request.RETURNS
+        if place is None:
+            self._request = Request.NOTHING
+        else:
+            self._ask_for_returns()
         self.redraw()
+
+    def _ask_for_returns(self) -> None:
+        self._request, self.stepping = Request.RETURNS, False
+        if not self._has_explained_returns:
+            self._has_explained_returns = True
+            self.say(
+                "The bars: this action, tried afresh many times. Its Q ▲ estimates their mean.", seconds=8
+            )
 
     def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
         self._select(event.place)
 
     def on_inspector_chosen(self, event: Inspector.Chosen) -> None:
-        self.inspection.chosen_action, self._request, self.stepping = event.action, Request.RETURNS, False
+        self.inspection.chosen_action = event.action
         self.world.hold_place()
+        self._ask_for_returns()
         self.redraw()
 
     def on_data_table_row_selected(self, event: Any) -> None:
@@ -196,7 +209,7 @@ class WatchScreen(LiveScreen):
         """The best action's first, and then each other's."""
         was_showing = self._request == Request.RETURNS
         self.world.hold_place()
-        self._request, self.stepping = Request.RETURNS, False
+        self._ask_for_returns()
         if was_showing:
             self.inspection.choose_next_action()
         self.redraw()
@@ -241,6 +254,7 @@ class WatchScreen(LiveScreen):
         from mcterm.game.editing import Draft
         from mcterm.tui.screens.editor import EditorScreen
 
+        self.world.show(self.scene(0, Picture(self.level)))  # it may not have found its place yet
         draft = Draft(self.session.copy_of_agent(0))
         self.navigator.open(EditorScreen(draft, self.session, self.world.place))
 

@@ -102,14 +102,14 @@ def _references(curve: Curve, runs: Sequence[Run]) -> list[Reference]:
     references = []
     if curve.shows_optimum and optimal and not settings.policy:
         sight = " with sight" if evaluation.snapshot.level.has_fog else ""
-        references.append(_reference(optimal.value, f"best possible{sight}", "best"))
+        references.append(_reference(optimal.value, f"best possible{sight}", "ideal"))
     if curve.shows_target and target and len(runs) == 1 and not settings.algorithm.starts_anywhere:
         if settings.policy:
             references.append(_reference(target.value, "exact value of its policy", "exact"))
         elif target.epsilon:
-            references.append(_reference(target.value, "best while exploring", "best at this ε", "at this ε"))
+            references.append(_reference(target.value, "best while exploring", "best with ε", "with ε"))
     return references
 
 
 def _reference(value: float, *names: str) -> Reference:
-    return Reference(value, (*(f"{name} {number(value, 3)}" for name in names), names[-1]))
+    return Reference(value, tuple(f"{name} {number(value, digits)}" for name in names for digits in (3, 2)))

@@ -15,6 +15,7 @@ from mcterm.game.scores import Score
 from mcterm.render.palette import clipped
 from mcterm.support.text import printable
 
+_SAVES_ON_TOP = 3
 _CONTINUE, _AUTOSAVES = "\0continue", "\0autosaves"  # every other option's id is its source
 
 
@@ -30,6 +31,7 @@ class EntryList(OptionList, inherit_bindings=False):
         self._groups = library.level_groups()
         self._saves, self.autosaves = library.saves(), library.autosaves()
         self._summaries: dict[Entry, Summary] = {}
+        self._methods_by_level: dict[str, set[str]] = {}  # among the saves
         self._scores: dict[str, Score] = {}
         self._entries: dict[str | None, Entry] = {}  # by the option's id
         self._is_unfolded = False
@@ -49,6 +51,10 @@ class EntryList(OptionList, inherit_bindings=False):
     def best_score(self) -> Score | None:
         return self._score_of(self.chosen) if self.chosen else None
 
+    def describe(self, entry: Entry) -> str:
+        found = self._summaries.get(entry, Summary(entry.label))
+        return f"{found.name} ({found.detail})" if found.detail else found.name
+
     def batches(self) -> list[list[Entry]]:
         """Every entry, in the order in which to read them: the user's own levels may be slow."""
         *bundled, own = self._groups.values()
@@ -57,6 +63,9 @@ class EntryList(OptionList, inherit_bindings=False):
 
     def add_summaries(self, summaries: Mapping[Entry, Summary]) -> None:
         self._summaries |= summaries
+        for found in summaries.values():
+            if found.method:
+                self._methods_by_level.setdefault(found.name, set()).add(found.method)
         self._list()
 
     def add_scores(self, scores: Mapping[str, Score]) -> None:
@@ -81,8 +90,9 @@ class EntryList(OptionList, inherit_bindings=False):
         wanted, place, scrolled = self.remembered or self._chosen_id, self.highlighted or 0, self.scroll_y
         self._entries, options = {}, []
         if latest := library.latest_run(self._saves, self.autosaves):
-            options.append(self._option(latest, _CONTINUE, "▶ Continue: "))
-        for title, entries in (self._groups | {"Saves": self._saves}).items():
+            options.append(self._option(latest, _CONTINUE, "▶ Continue "))
+        newest, older = self._saves[:_SAVES_ON_TOP], self._saves[_SAVES_ON_TOP:]
+        for title, entries in {"Saves": newest, **self._groups, "Older saves": older}.items():
             if entries:
                 options += [
                     Option(title, disabled=True),
@@ -107,8 +117,10 @@ class EntryList(OptionList, inherit_bindings=False):
             detail = "✖ unreadable"
         width = self.size.width - 3  # less its padding and the scroll bar
         name = clipped(lead + printable(found.name), width)
+        if found.method and len(self._methods_by_level[found.name]) > 1:  # such as the two sides of a duel
+            detail += f"\n    {printable(found.method)}"
         spare = width - cell_len(name + detail)
-        gap = " " * spare if spare >= 2 or not detail else "\n    "
+        gap = " " * spare if not detail or (spare >= 2 and "\n" not in detail) else "\n    "
         return Option(Text.assemble(name, gap, (detail, "dim")), id)
 
     def _score_of(self, entry: Entry) -> Score | None:

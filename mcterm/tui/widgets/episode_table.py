@@ -12,6 +12,7 @@ from mcterm.tui.stage import Room
 from mcterm.tui.theme import palette_of
 
 _ROWS_TO_SCROLL_THROUGH = 500
+_WIDTH_FOR_WORDS = 33
 _Row = tuple[tuple[str, str], ...]  # each cell's text, and the name of its colour
 
 
@@ -58,9 +59,13 @@ class EpisodeTable(DataTable[Text]):
         )
         if trace is None:
             return
-        last = "target" if trace.settings.bootstraps else "return"
-        spare = max(width - 1 - 33, 0)
-        widths = {"step": 5, "at": 8 + spare // 2, "move": 6 + spare // 2, "reward": 7, last: 7}
+        algorithm, spare = trace.settings.algorithm, width - 1 - _WIDTH_FOR_WORDS
+        widths = {"step": 4, "at": 7, "do": 2, "R": 4, algorithm.target_name: 6}
+        if not trace.level.actions_are_arrows:
+            widths = {"t": 2, "at": 7, "move": 7, "R": 3, algorithm.target_name: 4}
+        if spare >= 0:
+            last = "target" if algorithm.bootstraps else "return"
+            widths = {"step": 4, "at": 8 + spare // 2, "move": 7 + spare // 2, "reward": 7, last: 7}
         for head, column_width in widths.items():
             self.add_column(Text(head, justify="right"), width=column_width)
 
@@ -87,7 +92,7 @@ def _row(replay: Replay, t: int) -> _Row:
     return (
         (str(t + 1), "faint"),
         (level.short_state_name(trace.observation(t)), "text"),
-        (f"?{action}", "explore") if move.explored else (action, "text"),
-        ("" if undecided else short(move.reward, 5), "text"),
-        (short(update.sample, 6) if update else "", "reward" if update and update.change else "faint"),
+        (action, "explore" if move.explored else "text"),
+        ("" if undecided else short(move.reward, 4), "text"),
+        (short(update.sample, 5) if update else "", "reward" if update and update.change else "faint"),
     )

@@ -9,6 +9,7 @@ from textual.message import Message
 
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.learning.policies import epsilon_greedy
+from mcterm.render.drawings import drawing_of
 from mcterm.render.views import FEW_RETURNS
 from mcterm.support.arrays import Floats
 from mcterm.support.text import fitted, tally, wrapped
@@ -83,7 +84,7 @@ class Inspector(Panel):
                     ),
                 ]
             )
-        self.entitle(("cell " if level.board else "") + level.state_name(observation))
+        self.entitle(drawing_of(level).state_title(observation))
         self.put(lines)
 
     def describe(self, title: str, text: str) -> None:
@@ -98,7 +99,7 @@ class Inspector(Panel):
 
     def on_click(self, event: events.Click) -> None:
         place = event.get_content_offset(self)
-        if place and 0 < place.y <= len(self._actions):
+        if place is not None and 0 < place.y <= len(self._actions):
             self.post_message(self.Chosen(self._actions[place.y - 1]))
 
 

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -29,6 +29,7 @@ class Panel(Widget):
         self.lines: list[Line] = []
         self._strips: list[Strip] = []
         self._titles = "", ""
+        self._dismissed = ""
         self._drawn_in: Palette | None = None
 
     @property
@@ -87,9 +88,23 @@ class Panel(Widget):
         return self._strips[y].adjust_cell_length(width, blank)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
+        explanation = self._explanation_under(event)
+        is_wanted = explanation and explanation != self._dismissed and not event.button
+        self.tooltip = Text(explanation) if is_wanted else None
+
+    @on(events.MouseDown)
+    @on(events.MouseScrollUp)
+    @on(events.MouseScrollDown)
+    def _dismiss_explanation(self, event: events.MouseEvent) -> None:
+        """It would cover the result of using the very thing that it explains."""
+        self._dismissed, self.tooltip = self._explanation_under(event), None
+
+    def on_leave(self) -> None:
+        self._dismissed = ""
+
+    def _explanation_under(self, event: events.MouseEvent) -> str:
         place = event.get_content_offset(self)
-        explanation = self.explain(*place) if place else self.ABOUT
-        self.tooltip = Text(explanation) if explanation else None
+        return self.explain(*place) if place is not None else self.ABOUT
 
     def explain(self, x: int, y: int) -> str:
         """What is at this place."""

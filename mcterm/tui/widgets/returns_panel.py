@@ -10,7 +10,7 @@ from mcterm.render.curve import Reference, Series, draw_curve
 from mcterm.render.histogram import Marker, draw_histogram
 from mcterm.render.palette import Line, width_of
 from mcterm.support.arrays import Floats
-from mcterm.support.text import fitted
+from mcterm.support.text import fitted, round_count
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
 
@@ -58,7 +58,7 @@ class ReturnsPanel(Panel):
             markers.append(Marker(latest_return, "●", "G", "reward"))
         seen = self._seen(state, action, len(sample.returns))
         average = float(sample.returns[:seen].mean())
-        self.entitle(title, f"mean of {seen:,}: {fitted(average, 5)}")
+        self.entitle(title, f"{round_count(seen)} tries: mean {fitted(average, 5)}")
 
         width, height = self.room
         plot_height = height // 2 - 1 if height >= _LINES_FOR_THE_AVERAGE else 0

@@ -10,7 +10,7 @@ from mcterm.render.palette import clipped
 from mcterm.tui.glossary import TERMS
 from mcterm.tui.widgets.panel import Panel
 
-_LABEL_WIDTH, _VALUE_WIDTH = 11, 6
+_LABEL_WIDTH, _VALUE_WIDTH = 12, 5
 
 
 class Slider(Panel):
@@ -42,7 +42,7 @@ class Slider(Panel):
         self._shown = notch, text, effect
         if self._dragged_to is not None:
             notch, (text, effect) = self._dragged_to, self._notches[self._dragged_to]
-        palette, length = self.palette, len(self._track)
+        palette, length = self.palette, min(len(self._track), self.room.width - _LABEL_WIDTH - len(text) - 1)
         knob = round(notch / (len(self._notches) - 1) * (length - 1))
         track = [
             palette("━" * knob, "accent"),
@@ -52,7 +52,7 @@ class Slider(Panel):
         line = [
             palette(self._label.ljust(_LABEL_WIDTH)),
             *track,
-            palette(text.rjust(_VALUE_WIDTH), bold=True),
+            palette(text.rjust(self.room.width - _LABEL_WIDTH - length), bold=True),
         ]
         self.put([line, [palette("  " + clipped(effect, self.room.width - 2), "faint")]])
 

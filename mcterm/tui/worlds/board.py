@@ -13,6 +13,7 @@ from mcterm.render.board.episode import add_episode
 from mcterm.render.board.overlay import Overlay
 from mcterm.render.board.painter import BoardPainter
 from mcterm.render.board.tiles import shown_states
+from mcterm.render.board.weather import lines_below
 from mcterm.render.board.window import Window
 from mcterm.render.board.zoom import ARROWS_ONLY, Zoom, readable_zoom, stepped
 from mcterm.render.drawings import board_drawing_of
@@ -65,9 +66,10 @@ class BoardView(WorldView):
 
     def fit(self, level: Level, width: int, height: int) -> Fit:
         assert level.board
-        shape = level.board.terrain.tiles.shape
-        zoom = readable_zoom(shape, width, height, self.palette.in_colour)
+        shape, below = level.board.terrain.tiles.shape, lines_below(level.board.terrain)
+        zoom = readable_zoom(shape, width, height - below, self.palette.in_colour)
         wide, high = zoom.size(*shape)
+        high += below
         if wide > width or high > height:  # it scrolls, so it can use all the room that there is
             return Fit(min(wide, width), min(high, height), (-1, zoom.detail))
         return Fit(wide, high, (zoom.detail, zoom.row_gap))
@@ -131,14 +133,14 @@ class BoardView(WorldView):
             return
         drawing = board_drawing_of(picture.level)
         window = self._window_on(drawing.board.terrain)
-        wide, high = window.size
+        wide, high = window.size[0], window.size[1] + lines_below(window.terrain)
         self.margins = max(self.room.width - wide, 0) // 2, max(self.room.height - high, 0) // 2
         self.painter = BoardPainter(picture, window, overlay, drawing.scenery, self.palette)
         self.show_frame(self._seconds)
 
     def _window_on(self, terrain: Terrain) -> Window:
         """It moves only when its place comes near an edge."""
-        (width, height), shape = self.room, terrain.tiles.shape
+        width, height, shape = self.room.width, self.room.height - lines_below(terrain), terrain.tiles.shape
         zoom = self._chosen_zoom or readable_zoom(shape, width, height, self.palette.in_colour)
         fits = 2 * height // zoom.pixel_rows, (width - zoom.column_gap) // zoom.width
         spans = []

@@ -24,6 +24,7 @@ from mcterm.worlds.level import Level
 
 _FIRST_PLACE = OBSERVATIONS.index((16, 10, 0))
 _LEAST_TABLE_HEIGHT, _OUTCOMES_HEIGHT = 5, 3
+_DEALING_HASTE = 2.5  # a card lands early in its beat, since the narration already tells of it
 _TALL_ROUND, _WIDE_ROUND = 27, 60  # past which the cards grow no larger
 
 
@@ -107,7 +108,8 @@ class CardsView(WorldView):
         return [[self.palette("Hit or stick?")]]
 
     def show_frame(self, seconds: float) -> None:
-        progress, (width, height), palette = self._tween.progress, self.room, self.palette
+        (width, height), palette = self.room, self.palette
+        progress = min(self._tween.progress * _DEALING_HASTE, 1.0)
         if not (self.room and self._seats) or progress == self._drawn_at:
             return
         self._drawn_at = progress
