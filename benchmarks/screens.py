@@ -51,6 +51,14 @@ def pause_seconds(terminal):
     return median(times), max(times)
 
 
+def view_seconds(terminal):
+    """The same for a key that changes every cell."""
+    terminal.press("t")
+    pair = ("v", "now thinks best"), ("V", "its visits")
+    times = [terminal.answer_seconds(*press) for press in pair * 10]
+    return median(times), max(times)
+
+
 def walking_frame_rate():
     """While the agent walks along the cliff at the automatic pace: the median of five episodes."""
     agent = mcterm.Agent(mcterm.load_level("cliff"), seed=0).train()
@@ -84,6 +92,9 @@ def rows():
             )
             usual, worst = pause_seconds(terminal)
             yield f"{label}: a key in turbo", f"{duration(usual)}, worst {duration(worst)}", "25 ms"
+            if name == "cliff":
+                usual, worst = view_seconds(terminal)
+                yield f"{label}: a change of view in turbo", f"{duration(usual)}, worst {duration(worst)}", "25 ms"
     with Terminal(*MCTERM, "play", "blackjack") as terminal:
         terminal.until("▶ auto")
         terminal.press("t")

@@ -36,7 +36,7 @@ def sample_returns(snapshot: Snapshot, state: int, action: int, count: int) -> F
     return returns
 
 
-def _draw(chances: Floats, random: np.random.Generator) -> Ints:
+def _draw(chances: Floats, random: "np.random.Generator") -> Ints:
     """One index for each row of chances."""
     cumulative = chances.cumsum(axis=1)
     drawn: Ints = (cumulative <= random.random((len(chances), 1)) * cumulative[:, -1:]).sum(axis=1)

@@ -1,5 +1,6 @@
 """Commands that open the app."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -14,6 +15,12 @@ from mcterm.support.text import shell_word
 
 if TYPE_CHECKING:
     from mcterm.tui.app import Opening
+
+
+def _prepare_for_the_app() -> None:
+    """Before anything large is imported."""
+    gc.disable()  # importing makes no garbage, and looking for some takes a tenth of the time
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for Textual's next frame to be painted
 
 
 def _need_terminal(instead: str) -> None:
@@ -33,6 +40,7 @@ def _run(opening: "Opening") -> None:
 
 
 def pick() -> None:
+    _prepare_for_the_app()
     _need_terminal("mcterm train cliff (or see mcterm --help)")
     from mcterm.tui.screens.home import HomeScreen
 
@@ -47,6 +55,7 @@ def pick() -> None:
 @options.map_flags
 def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: Any) -> None:
     """Watch it learn."""
+    _prepare_for_the_app()
     from mcterm.learning.sources import open_runs, require_drawing
 
     varied = options.parse_vary(vary, given)
@@ -81,6 +90,7 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
 @options.map_flags
 def versus(source: str, difficulty: str | None, rounds: int | None, **given: Any) -> None:
     """Play against the learned policy."""
+    _prepare_for_the_app()
     from mcterm.learning.sources import is_save, open_run, require_drawing
 
     agent, _ = open_run(source, given)

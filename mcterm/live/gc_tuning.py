@@ -12,6 +12,13 @@ def tune_interpreter() -> None:
     gc.set_threshold(5000, 3, 10)
 
 
+def resume_collecting() -> None:
+    """The commands turn the collector off until the first frame. What was made by then is there to stay."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
 @cache
 def freeze_library_objects() -> None:
     """Once numba is loaded: going through its objects would make every full collection a stutter."""

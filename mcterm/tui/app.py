@@ -12,7 +12,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from mcterm.live.gc_tuning import collect_everything, tune_interpreter
+from mcterm.live.gc_tuning import collect_everything, resume_collecting, tune_interpreter
 from mcterm.render.palette import Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.preferences import load_preferences, remember
@@ -71,6 +71,7 @@ class McTermApp(App[None]):
     def on_mount(self) -> None:
         self._event_loop = asyncio.get_running_loop()
         self.open(self._opening())
+        self.set_timer(0.3, resume_collecting)
 
     async def on_event(self, event: events.Event) -> None:
         await super().on_event(plain_key(event) if isinstance(event, events.Key) else event)

@@ -25,7 +25,7 @@ class Inspection:
         elif state is not None and self.inspector.room:
             lit = action if self.returns.room and state == sampled_state else None
             self.inspector.show(evaluation, int(level.model.observations[state]), lit)
-        if self.returns.room:
+        if self.returns.room and self._session.ready:  # until then, sampling would hold up the start
             self.returns.show(evaluation, sampled_state, action, latest_return)
 
     def choose_next_action(self) -> None:

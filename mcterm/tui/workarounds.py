@@ -1,7 +1,8 @@
-"""Two faults of Textual 8.2, mended."""
+"""Three faults of Textual 8.2, mended."""
 
 from textual import events
 from textual.command import CommandList, CommandPalette
+from textual.screen import Screen
 
 # The kitty keyboard protocol names the keypad's keys apart from the ones with the same characters.
 _KEYPAD = {
@@ -27,3 +28,18 @@ class SafePalette(CommandPalette):
     def _action_command_list(self, action: str) -> None:
         if self.query_one(CommandList).scrollable_content_region:
             super()._action_command_list(action)
+
+
+class DrawsBeforePainting(Screen[None]):
+    """Textual paints a new layout before it tells the widgets their sizes, so theirs would flash blank."""
+
+    is_out_of_date = False
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def _compositor_refresh(self) -> None:
+        if self.is_out_of_date:
+            self.is_out_of_date = False
+            self.redraw()
+        super()._compositor_refresh()

@@ -10,7 +10,6 @@ from rich.cells import chop_cells
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.geometry import Size
-from textual.screen import Screen
 from textual.widgets import Static
 
 from mcterm.live.threads import in_background
@@ -21,6 +20,7 @@ from mcterm.tui.keys import KeysByTask
 from mcterm.tui.widgets.footer import FittingFooter
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.widgets.title_bar import TitleBar
+from mcterm.tui.workarounds import DrawsBeforePainting
 from mcterm.worlds.level import Level
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Navigator(Protocol):
     async def action_back(self) -> None: ...
 
 
-class BaseScreen(Screen[None]):
+class BaseScreen(DrawsBeforePainting):
     ABOUT: ClassVar[str] = ""  # the top of its help
     KEYS: ClassVar[KeysByTask] = {}
     AUTO_FOCUS = ""
@@ -55,7 +55,6 @@ class BaseScreen(Screen[None]):
         super().__init__()
         self.title_bar, self.caption = TitleBar(id="title"), Panel(id="caption")
         self._messages: list[tuple[str, str, float]] = []  # text, style and when it ends
-        self._is_redraw_due = False
         self._footer_made_for: object = None
 
     @property
@@ -98,22 +97,17 @@ class BaseScreen(Screen[None]):
         self._lay_out_if_it_fits()
 
     def on_resize(self) -> None:
-        self._redraw_soon()
+        self._lay_out_if_it_fits()
 
     def on_screen_resume(self) -> None:
-        self._redraw_soon()
+        self.is_out_of_date = True
+        self.refresh()
 
     def on_panel_changed(self) -> None:
-        self._redraw_soon()
+        self.redraw()
 
     def on_unmount(self) -> None:
         self.close()
-
-    def _redraw_soon(self) -> None:
-        """Once, however many panels a new layout has resized."""
-        if not self._is_redraw_due:
-            self._is_redraw_due = True
-            self.call_later(self.redraw)
 
     def _lay_out_if_it_fits(self) -> bool:
         """Returns whether the terminal is large enough."""
@@ -124,7 +118,6 @@ class BaseScreen(Screen[None]):
         return True
 
     def redraw(self) -> None:
-        self._is_redraw_due = False
         if not (self.is_attached and self._lay_out_if_it_fits() and self.caption.room):
             return
         self.draw()

@@ -68,7 +68,7 @@ class LiveScreen(BaseScreen):
 
     def _frame(self, seconds: float) -> bool:
         session = self.session
-        looks = [worker.looks for worker in session.evaluation_workers]
+        looks = [session.ready, *(worker.looks for worker in session.evaluation_workers)]
         has_moved_on = session.tick(seconds)
         self._is_behind |= has_moved_on or looks != self._looks or self.has_news
         self._looks = looks

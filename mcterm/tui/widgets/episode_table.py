@@ -10,6 +10,7 @@ from mcterm.render.palette import Palette
 from mcterm.support.text import short
 from mcterm.tui.stage import Room
 from mcterm.tui.theme import palette_of
+from mcterm.tui.widgets.panel import Panel
 
 _ROWS_TO_SCROLL_THROUGH = 500
 _WIDTH_FOR_WORDS = 33
@@ -32,6 +33,9 @@ class EpisodeTable(DataTable[Text]):
         self._rows_shown: list[_Row] = []
         self._first = 0
         self._at: tuple[object, ...] = ()
+
+    def on_resize(self) -> None:
+        self.post_message(Panel.Changed())
 
     def show(self, replay: Replay | None, paused: bool) -> None:
         palette, width = palette_of(self.app), self.size.width

@@ -13,6 +13,9 @@ from mcterm.render.palette import Line, Palette, clipped, plain, width_of
 from mcterm.support.text import printable
 from mcterm.tui.glossary import explanation_at
 from mcterm.tui.theme import palette_of
+from mcterm.tui.workarounds import DrawsBeforePainting
+
+_FEW_LINES = 10  # if more than so many change, it is quicker to send them whole than to find what differs
 
 
 class Panel(Widget):
@@ -36,12 +39,18 @@ class Panel(Widget):
     def palette(self) -> Palette:
         return palette_of(self.app)
 
-    def on_resize(self) -> None:
-        self.room, self._drawn_in = self.size, None
-        self.changed()
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        """Textual calls this as it lays out. Its Resize message comes only after a frame has been painted."""
+        room = size.region.shrink(self.styles.gutter).size
+        if room != self.room:
+            self.room, self._drawn_in = room, None
+            if isinstance(self.screen, DrawsBeforePainting):
+                self.screen.is_out_of_date = True
+        return super()._size_updated(size, virtual_size, container_size, layout)
 
     def on_hide(self) -> None:
-        self.room = Size()
+        if not self.is_on_screen:  # it may have been shown again since
+            self.room = Size()
 
     def changed(self) -> None:
         self.post_message(self.Changed())
@@ -54,26 +63,25 @@ class Panel(Widget):
             self._titles = titles
             self.border_title, self.border_subtitle = (Text(text) if text else None for text in titles)
 
-    def put(self, lines: list[Line]) -> None:
+    def put(self, lines: list[Line], are_full_width: bool = False) -> None:
+        """Measuring a board's lines would take as long as drawing them, so it says that they fit."""
         (width, height), palette = self.room, self.palette
         lines = [*lines[:height], *[[]] * (height - len(lines))]
-        if self._drawn_in is not palette or len(lines) != len(self.lines):
-            self._drawn_in, self.lines = palette, lines
-            self._strips = [self._strip(line) for line in lines]
-            self.refresh()
-            return
-        dirty = []
-        for y, (old, new) in enumerate(zip(self.lines, lines, strict=True)):
-            if old is not new and old != new:
-                self._strips[y] = self._strip(new)
-                start, end = _changed_span(old, new, width)
-                dirty.append(Region(start, y, end - start, 1))
+        is_all_new = self._drawn_in is not palette or len(lines) != len(self.lines)
+        if is_all_new:
+            self._drawn_in, self._strips = palette, [Strip([])] * height
+        changed = [y for y, line in enumerate(lines) if is_all_new or line != self.lines[y]]
+        spans = []
+        for y in changed:
+            strip = Strip(lines[y], width if are_full_width and lines[y] else None)
+            self._strips[y] = strip.adjust_cell_length(width, palette("").style)
+            start, end = 0, width
+            if not is_all_new and len(changed) <= _FEW_LINES:
+                start, end = _changed_span(self.lines[y], lines[y], width)
+            spans.append(Region(start, y, end - start, 1))
         self.lines = lines
-        if dirty:
-            self.refresh(*dirty)
-
-    def _strip(self, line: Line) -> Strip:
-        return Strip(line).adjust_cell_length(self.room.width, self.palette("").style)
+        if spans:
+            self.refresh(*spans)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """With no frame to add, its lines go straight to the compositor: the usual way is half a frame."""
@@ -82,10 +90,9 @@ class Panel(Widget):
         return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:
-        width, blank = self.size.width, self.palette("").style
-        if y >= len(self._strips):
-            return Strip.blank(width, blank)
-        return self._strips[y].adjust_cell_length(width, blank)
+        if y >= len(self._strips) or self._drawn_in is None:
+            return Strip.blank(self.room.width, self.palette("").style)
+        return self._strips[y]
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         explanation = self._explanation_under(event)

@@ -105,8 +105,9 @@ class BoardView(WorldView):
         if self.painter and self.room:
             left, top = self.margins
             lines = self.painter.frame(self._tween.progress, seconds)
-            indent = self.palette(" " * left)
-            self.put([*[[]] * top, *([indent, *line] for line in lines)])
+            spare = self.room.width - left - self.painter.window.size[0]
+            indent, rest = self.palette(" " * left), self.palette(" " * spare)
+            self.put([*[[]] * top, *([indent, *line, rest] for line in lines)], are_full_width=spare >= 0)
 
     def legend(self, width: int) -> Line:
         return self.painter.picture.legend(self.painter.scale, self.palette, width) if self.painter else []
