@@ -21,12 +21,22 @@ Empty().run()
 """
 
 
-def first_frame(text, *command, repeats=7):
-    times = []
-    for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as cache, Terminal(*command, NUMBA_CACHE_DIR=cache) as terminal:
-            times.append(terminal.until(text))
-    return median(times)
+def first_frame(text, *command):
+    with tempfile.TemporaryDirectory() as cache, Terminal(*command, NUMBA_CACHE_DIR=cache) as terminal:
+        return terminal.until(text)
+
+
+def first_board_against_an_empty_app():
+    """By turns, so that the machine's moods fall on both alike."""
+    empty, board = (
+        ("first frame", sys.executable, "-c", EMPTY_APP),
+        ("back to the start", *MCTERM, "play", "cliff"),
+    )
+    return median(first_frame(*board) / first_frame(*empty) for _ in range(15))
+
+
+def home_seconds():
+    return median(first_frame("Four by Three", *MCTERM) for _ in range(7))
 
 
 def turbo(terminal, save, listening=5):
@@ -74,8 +84,7 @@ def walking_frame_rate():
 def rows():
     # An installed package has its bytecode, as Textual does here. A checkout may not.
     compileall.compile_dir(Path(mcterm.__file__).parent, quiet=1)
-    empty = first_frame("first frame", sys.executable, "-c", EMPTY_APP)
-    ratio = first_frame("back to the start", *MCTERM, "play", "cliff") / empty
+    ratio = first_board_against_an_empty_app()
     yield "first frame, kernel not compiled, against an empty Textual app", f"{ratio:.1f}×", "at most 2×"
     yield "the agent walking", f"{walking_frame_rate():.0f} frames/s", "50"
     for name, view_keys in (("cliff", ""), ("blackjack", ""), ("lake-8x8", "vvvvv")):
@@ -94,7 +103,11 @@ def rows():
             yield f"{label}: a key in turbo", f"{duration(usual)}, worst {duration(worst)}", "25 ms"
             if name == "cliff":
                 usual, worst = view_seconds(terminal)
-                yield f"{label}: a change of view in turbo", f"{duration(usual)}, worst {duration(worst)}", "25 ms"
+                yield (
+                    f"{label}: a change of view in turbo",
+                    f"{duration(usual)}, worst {duration(worst)}",
+                    "25 ms",
+                )
     with Terminal(*MCTERM, "play", "blackjack") as terminal:
         terminal.until("▶ auto")
         terminal.press("t")
@@ -116,13 +129,13 @@ def rows():
         terminal.listen(2)
         times = [terminal.answer_seconds(*move) for move in [("\x1b[A", "↑ up"), ("\x1b[D", "← left")] * 10]
         yield "a move in `versus`", f"{duration(median(times))}, worst {duration(max(times))}", "50 ms"
-    empty = first_frame("Four by Three", *MCTERM)
+    empty = home_seconds()
     Path("saves").mkdir()
     for index in range(500):
         shutil.copy("run.npz", f"saves/{index}.npz")
     yield (
         "the home screen with 500 saves against none",
-        f"{first_frame('Four by Three', *MCTERM) / empty:.2f}×",
+        f"{home_seconds() / empty:.2f}×",
         "at most 1.5×",
     )
     shutil.rmtree("saves")

@@ -150,6 +150,7 @@ class Session:
             self._once_ready.append(lambda: self.step(beats))
             return
         if beats > 0 and all(replay.done for replay in self.replays):
+            self.director.caption = ""  # no time passes while it is paused, so it would stay for ever
             self._record()
         for replay in self.replays:
             step_by_hand(replay, beats)

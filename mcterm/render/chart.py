@@ -149,8 +149,8 @@ class _Chart:
         if zoom.head_lines > 1:
             title = "the dealer shows"
             canvas.write((self._margin + canvas.width - len(title)) // 2, 0, title, palette.faint, DIM)
-            canvas.write(self._margin - 6, 0, kind, palette.text, BOLD)
-            canvas.write(self._margin - 6, 1, "total", palette.text, BOLD)
+            canvas.write(max(self._margin - 6, 0), 0, kind, palette.text, BOLD)
+            canvas.write(max(self._margin - 6, 0), 1, "total", palette.text, BOLD)
         else:
             canvas.write(self._margin - 7, 0, "dealer", palette.faint, DIM)
             for line, letter in enumerate(f"{kind} total", 1):
@@ -178,7 +178,7 @@ class _Chart:
         if zoom.width < _ROOM_FOR_A_NUMBER or not figure:
             first = letter.center(room)
         elif zoom.width > _ROOM_FOR_A_NUMBER + 1 and not self._canvas.palette.in_colour:
-            first = f"{letter} {figure:>4}".center(room)
+            first = f"{letter}{figure:>4}".center(room)
         else:
             first = figure.rjust(4).center(room)
         return [text.ljust(zoom.width) for text in (first, count.rjust(len(first.rstrip())))][: zoom.height]

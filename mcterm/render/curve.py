@@ -121,7 +121,7 @@ class _Plot:
         for reference in sorted(references, key=lambda reference: -reference.value):
             own_row = self._row_of(reference)
             rows = range(max(own_row, first_free_row), self._rows)
-            for row, label in product(rows, reference.labels):
+            for label, row in product(reference.labels, rows):
                 label = f"{label} " if row == own_row else f"↑ {label}"
                 if (x := self._free_place(row, len(label))) is not None:
                     canvas.write(x, row, label, self._palette.exact)

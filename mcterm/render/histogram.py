@@ -37,7 +37,9 @@ class Bins(NamedTuple):
         reach = (high - low) / 4  # a tail that is only a little longer is shown whole
         low = min(low, returns.min()) if returns.min() >= low - reach else low
         high = max(high, returns.max()) if returns.max() <= high + reach else high
-        if (returns == returns.round()).all() or low == high:
+        if low == high:  # one thin bar says better than a wide one that every return is the same
+            low, high = low - 3, high + 3
+        if (returns == returns.round()).all():
             low, high = np.floor(low), np.ceil(high)
             each = np.ceil((high - low + 1) / most)
             count = int(np.ceil((high - low + 1) / each))
@@ -77,7 +79,7 @@ def draw_histogram(
     lowest, highest = max(returns.min(), bins.low), min(returns.max(), bins.high)
     ends = ((lowest, "≤" if beyond[0] else ""), (highest, "≥" if beyond[1] else ""))
     middle = (lowest + highest) / 2
-    ticks = [*ends, (round(middle), "")] if highest - lowest >= 2 else ends
+    ticks = [*ends, (round(middle), "")] if highest - lowest >= 2 else list(dict.fromkeys(ends))
     places = [left + min(int(bins.share(marker.value) * span), span - 1) for marker in markers]
     for value, sign in ticks:
         label = sign + short(round(value) if sign and abs(value) > 10 else value, 5)

@@ -42,6 +42,9 @@ class McTermApp(App[None]):
         self._screens: list[BaseScreen] = []
         self._warned = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
+        self.animation_level = (
+            "none"  # Textual's own, such as a tab's slide, would only take frames from ours
+        )
         is_light = load_preferences().light
         if "TEXTUAL_THEME" in os.environ:
             is_light = not self.current_theme.dark

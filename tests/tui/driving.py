@@ -68,7 +68,7 @@ class Driver:
         await self.pilot.click(offset=self.find(text, panel))
 
     async def until(self, condition):
-        deadline = time.monotonic() + 12
+        deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)

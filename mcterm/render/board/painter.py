@@ -31,16 +31,17 @@ class BoardPainter:
         self._tiles.write()
         draw_path(canvas, window, overlay.route, HEAVY if palette.in_colour else DOUBLE)
         self._with_paths: dict[bool, Canvas] = {}  # by whether the strides are over
-        self._last: tuple[tuple[float, int], list[Line]] | None = None
+        self._last: tuple[tuple[float, int | None], list[Line]] | None = None
 
-    def frame(self, progress: float = 1.0, seconds: float = 0.0) -> list[Line]:
-        """With the actors that far through their strides, and the weather as it is after so many seconds."""
-        window, is_weathered = self.window, has_weather(self.window, self._scenery)
-        tick = int(seconds * CHANGES_PER_SECOND) if is_weathered else 0
+    def frame(self, progress: float = 1.0, seconds: float | None = None) -> list[Line]:
+        """With the actors that far through their strides, and the weather as of so many seconds, if given."""
+        window, tick = self.window, None
+        if seconds is not None and has_weather(window, self._scenery):
+            tick = int(seconds * CHANGES_PER_SECOND)
         if self._last and self._last[0] == (progress, tick):
             return self._last[1]
         canvas = self._backdrop(strides_are_over=progress >= 1).copy()
-        if is_weathered:
+        if tick is not None:
             draw_weather(canvas, window, self._scenery, tick)
         for actor in self.overlay.actors:
             draw_actor(canvas, window, actor, progress)

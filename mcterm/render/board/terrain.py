@@ -15,10 +15,10 @@ from mcterm.support.arrays import Bools
 from mcterm.support.text import short
 from mcterm.worlds.board import STANDING_ROLES, Board
 
-ROLE_COLOURS = {"goal": 0xD9A520, "pit": 0x7D1F2B, "cliff": 0x8E2A2E}
+ROLE_COLOURS = {"goal": 0xC8921A, "pit": 0x7D1F2B, "cliff": 0x8E2A2E}
 WATER, RIPPLE = 0x0B2F7A, 0x5C9BF0
 _ABYSS, _ON_DANGER, _FOG, _FROST = 0x2A1216, 0xFFC0C0, 0xA4A8B0, 0xE4F6FF
-_ICE, _GRASS = 0x9CCCF4, 0x3C8A3C
+_ICE, _GRASS, _STARLIGHT = 0x9CCCF4, 0x3C8A3C, 0xFFDF70
 _STAR = np.array(
     [
         [mark == "#" for mark in row]
@@ -237,7 +237,7 @@ class TerrainPainter:
         for cell in self._window.cells[chosen].tolist():
             x, y = self._window.centre(*divmod(cell, self._window.terrain.width))
             top = int(y - star.shape[0] / 2) - 1
-            self._canvas.stamp(int(x - star.shape[1] / 2), top, star, 0xFFF3C4)
+            self._canvas.stamp(int(x - star.shape[1] / 2), top, star, _STARLIGHT)
             words = self._words(cell, "goal")
             self._canvas.write(int(x - len(words) / 2), (top + len(star) + 2) // 2, words, BLACK, BOLD)
 

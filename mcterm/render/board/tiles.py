@@ -135,7 +135,7 @@ class Tiles:
         across, down = zoom.lane
         x, y, width = left - zoom.column_gap + across, top + down, zoom.tile_width
         is_squat = zoom.text_lines == 2  # its first column is then the lane
-        room = min(max(width - 1, 4), 6) if is_squat else min(width, 6)
+        room = min(max(width - 1, 4), 6) if is_squat else min(max(width - 3, 5), 6)
         value, footnote = self._figures(index, room, footnote_room=min(width - 1, 4))
 
         if is_squat:  # the visits follow the arrow at once: a path between them would read as a minus sign

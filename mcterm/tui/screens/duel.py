@@ -84,6 +84,10 @@ class DuelScreen(LiveScreen):
         self.stage = Stage(self.sides, [self.controls], *self.curves)
         self._opening_notes = notes_of(agents)
 
+    @property
+    def detail(self) -> str:
+        return "a duel"
+
     def compose_content(self) -> ComposeResult:
         yield self.view_bar
         yield self.stage
@@ -139,7 +143,7 @@ class DuelScreen(LiveScreen):
             world.show(self.scene(side, picture))
             head.put(self._head(side, head.room.width + 2))
         self.controls.border_title = f"settings of {_NAMES[self.side]}"
-        self.draw_shared("a duel", evaluations)
+        self.draw_shared(evaluations)
         self.caption.put(self.message() or self._caption(evaluations))
 
     def _head(self, side: int, width: int) -> list[Line]:

@@ -92,8 +92,10 @@ class HomeScreen(BaseScreen):
 
     def draw(self) -> None:
         self.title_bar.show("mcterm", "watch, question and race Monte Carlo learning")
-        self.showcase.show(self.list.chosen, self.list.best_score)
-        self.caption.put(self.message())
+        remark = "" if self.list.chosen else "Autosaves are runs that were left unsaved. This is the latest."
+        if entry := self.list.chosen or next(iter(self.list.autosaves), None):
+            self.showcase.show(entry, self.list.best_score)
+        self.caption.put(self.message() or [[self.palette(remark, "faint")]])
 
     def on_option_list_option_highlighted(self) -> None:
         self.redraw()

@@ -53,6 +53,11 @@ class LiveScreen(BaseScreen):
         return self.level
 
     @property
+    def detail(self) -> str:
+        """What the title says after the level's name."""
+        return self.session.snapshots[0].settings.title
+
+    @property
     def has_news(self) -> bool:
         """Whether a panel has something to show that the session knows nothing of."""
         return False
@@ -95,11 +100,10 @@ class LiveScreen(BaseScreen):
         if self.clock and (self.has_news or not self.session.is_still):
             self.clock.wake()
 
-    def draw_shared(self, detail: str, evaluations: Sequence[Evaluation]) -> None:
+    def draw_shared(self, evaluations: Sequence[Evaluation]) -> None:
         """The title, the legend, the settings and the curves."""
-        session, replay = self.session, self.session.replay(self.side)
-        episodes = replay.trace.number if replay else session.snapshots[self.side].episodes
-        self.title_bar.show(self.level.name, detail, f"episode {episodes:,}", *status_of(session, self.side))
+        session = self.session
+        self._draw_title()
         self.view_bar.show(self.worlds[0].legend(self.view_bar.legend_width))
         self.controls.show(session, session.snapshots[self.side])
         runs = [
@@ -111,6 +115,13 @@ class LiveScreen(BaseScreen):
         for offset, panel in enumerate(self.curves):
             if panel.room:
                 panel.show(CURVES[(self.curve + offset) % len(CURVES)], runs)
+
+    def _draw_title(self) -> None:
+        session, replay = self.session, self.session.replay(self.side)
+        episodes = replay.trace.number if replay else session.snapshots[self.side].episodes
+        self.title_bar.show(
+            self.level.name, self.detail, f"episode {episodes:,}", *status_of(session, self.side)
+        )
 
     def keep(self) -> None:
         for path in self.session.keep():
@@ -140,8 +151,10 @@ class LiveScreen(BaseScreen):
     # Pace
 
     def action_pause(self) -> None:
+        """The title answers at once. Every number may have changed, and they follow in the next frame."""
         self.session.pause()
-        self.redraw()
+        self._draw_title()
+        self._is_behind, self._drawn_at = True, time.monotonic()
 
     def action_resume(self) -> None:
         self.session.pause(False)

@@ -154,7 +154,7 @@ class WatchScreen(LiveScreen):
         evaluation, replay = self.session.evaluation(0), self.session.replay(0)
         settings = evaluation.snapshot.settings
         self.world.show(self.scene(0, Picture.of(evaluation, self.view)))
-        self.draw_shared(settings.title, [evaluation])
+        self.draw_shared([evaluation])
         self.inspection.show(evaluation)
         if self.algorithm.room:
             self.algorithm.show(settings, replay)

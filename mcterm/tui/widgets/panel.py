@@ -39,7 +39,9 @@ class Panel(Widget):
     def palette(self) -> Palette:
         return palette_of(self.app)
 
-    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+    def _size_updated(
+        self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
+    ) -> bool:
         """Textual calls this as it lays out. Its Resize message comes only after a frame has been painted."""
         room = size.region.shrink(self.styles.gutter).size
         if room != self.room:

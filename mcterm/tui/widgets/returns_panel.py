@@ -58,7 +58,8 @@ class ReturnsPanel(Panel):
             markers.append(Marker(latest_return, "●", "G", "reward"))
         seen = self._seen(state, action, len(sample.returns))
         average = float(sample.returns[:seen].mean())
-        self.entitle(title, f"{round_count(seen)} tries: mean {fitted(average, 5)}")
+        tries = "1 try" if seen == 1 else f"{round_count(seen)} tries"
+        self.entitle(title, f"{tries}: mean {fitted(average, 5)}")
 
         width, height = self.room
         plot_height = height // 2 - 1 if height >= _LINES_FOR_THE_AVERAGE else 0

@@ -49,15 +49,7 @@ class Showcase(Vertical):
             self._session.close()
         self._session = None
 
-    def show(self, entry: Entry | None, best: Score | None) -> None:
-        if entry is None:
-            self._put(
-                "Autosaves",
-                [("Runs that were left without saving. Enter lists them, and d deletes.", "text")],
-            )
-            self.preview.show(None)
-            self.border_subtitle = None
-            return
+    def show(self, entry: Entry, best: Score | None) -> None:
         if entry != self._entry:
             self._load(entry)
             return
