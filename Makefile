@@ -10,7 +10,7 @@ play: .venv/.installed
 	$(BIN)/mcterm play levels/cliff.txt
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,10 @@
 import gc
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("TEXTUAL_FPS", "240")  # as the commands set it
 
 settings.register_profile(
     "seeded",

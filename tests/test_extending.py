@@ -150,9 +150,9 @@ async def test_the_screen_shows_a_learner_that_is_not_ours():
     async with watching(TwoAtOnce()) as screen:
         await screen.press("n", "n", "n")
         await screen.shows("caption", "Q ← 0 + 1 × (−2 + 0) = −2")
-        assert ("−2.00" in screen.cell(0, 0), "−1.00" in screen.cell(0, 1)) == (True, False)
+        assert ("−2.0" in screen.cell(0, 0), "−1.0" in screen.cell(0, 1)) == (True, False)
         await screen.press("n")
-        await screen.until(lambda: "−1.00" in screen.cell(0, 1))
+        await screen.until(lambda: "−1.0" in screen.cell(0, 1))
         for key in "Esm":
             screen.top.clear_messages()
             await screen.press(key)

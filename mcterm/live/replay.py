@@ -77,6 +77,11 @@ class Replay:
         return bisect_right(self._change_beats, self.beat)
 
     @property
+    def first_update(self) -> int:
+        """Its beat, or the last if there is none."""
+        return min(bisect_right(self._updates_by, 0), self.beats)
+
+    @property
     def next_change(self) -> int:
         """The beat of the next update that is not skipped, or else the last beat."""
         made = self.changes_made

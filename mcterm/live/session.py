@@ -161,6 +161,16 @@ class Session:
         """To the end of this episode, or if it is over, of the next."""
         self.step(sys.maxsize)
 
+    def go_to_first_update(self) -> None:
+        """Of this episode, or if it is over, of the next. For Monte Carlo that begins the backward pass."""
+        if not self.ready:
+            self._once_ready.append(self.go_to_first_update)
+        self.pause()
+        if self.ready and all(replay.done for replay in self.replays):
+            self.step()
+        for replay in self.replays:
+            replay.seek(replay.first_update)
+
     def change(self, side: int, **changes: Any) -> None:
         with self._trainer.held() as learners:
             require_agent(learners[side]).change(**changes)

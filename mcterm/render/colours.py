@@ -39,7 +39,7 @@ def hex_of(colour: Colour) -> str:
 
 
 # None of these relies on telling red from green. A palette quietens them before it paints a board.
-VALUES = ramp(0x4440B4, 0x3A78D8, 0x1FA6C0, 0x2FD08A)
+VALUES = ramp(0x4038D0, 0x3878D8, 0x20A8C0, 0x20D088)
 HEAT = ramp(0x5A2A9A, 0xB0309A, 0xF0604A, 0xFFA030)
 ERRORS = ramp(0x9A60FF, 0x585858, 0xFF9020)
 # Okabe and Ito's categories.

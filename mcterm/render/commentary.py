@@ -1,13 +1,13 @@
 """What is said of a watched run: its status, and the lines under its board."""
 
+from math import isclose
+
 from mcterm.analysis.coach import Finding
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.live.session import Session
-from mcterm.render.drawings import drawing_of
 from mcterm.render.narration import narrate
 from mcterm.render.palette import Line, Palette, clipped, width_of
-from mcterm.render.views import View
-from mcterm.support.text import wrapped
+from mcterm.support.text import number, wrapped
 
 
 def status_of(session: Session, side: int) -> tuple[str, str]:
@@ -38,9 +38,9 @@ def complaint_lines(message: str, fix: str, palette: Palette, width: int, room: 
 
 
 def commentary(
-    session: Session, view: View, message: list[Line], palette: Palette, width: int, room: int
+    session: Session, meaning: str, message: list[Line], palette: Palette, width: int, room: int
 ) -> list[Line]:
-    """What is happening just now, and below it the most pressing thing that there is to say."""
+    """What is happening just now, and below it the most pressing thing to say: at the least, `meaning`."""
     replay, finding, lower = session.replay(0), session.finding(0), list(message)
     is_studying = session.paused or session.pace.speed
     update_needs_the_room = room < 3 and is_studying and replay and replay.update
@@ -48,7 +48,7 @@ def commentary(
         fix = finding.fix.label if finding.fix else ""
         lower += complaint_lines(finding.message, fix, palette, width, room - len(lower))
     elif not lower and not update_needs_the_room:
-        lower = [_remark(session.director.caption, session.evaluation(0), finding, view, palette, width)]
+        lower = [_remark(session.director.caption, session.evaluation(0), finding, meaning, palette, width)]
 
     upper = [[palette(clipped(_between_episodes(session), width))]]
     if replay:
@@ -58,14 +58,26 @@ def commentary(
 
 
 def _remark(
-    moment: str, evaluation: Evaluation, news: Finding | None, view: View, palette: Palette, width: int
+    moment: str, evaluation: Evaluation, news: Finding | None, meaning: str, palette: Palette, width: int
 ) -> Line:
     if moment:
         return [palette(clipped(moment, width), bold=True)]
     if news and not evaluation.statement:
-        return [palette("✓ ", "good"), palette(clipped(news.message, width - 2))]
-    meaning = drawing_of(evaluation.snapshot.level).meaning_of(view)
+        text = _cost_of_exploring(evaluation, width - 2) or news.message
+        return [palette("✓ ", "good"), palette(clipped(text, width - 2))]
     return [palette(clipped(evaluation.statement or meaning, width), "faint")]
+
+
+def _cost_of_exploring(evaluation: Evaluation, width: int) -> str:
+    """Why the screen shows three different figures, once the agent has all but reached its aim."""
+    greedy, aim, target, optimal = evaluation.greedy, evaluation.aim, evaluation.target, evaluation.optimal
+    if not (greedy and aim and target and optimal and target.epsilon and isclose(greedy.value, aim.value)):
+        return ""
+    text = f"It can earn {number(greedy.value, 3)}, or {number(target.value, 3)} with its random moves."
+    if not isclose(greedy.value, optimal.value, rel_tol=0.02):
+        reason = f" They make {number(optimal.value, 3)} too risky."
+        return text + reason if len(text + reason) <= width else text
+    return text
 
 
 def _between_episodes(session: Session) -> str:

@@ -116,17 +116,28 @@ class _Plot:
         self.canvas.scatter(np.s_[self._row_of(reference), _MARGIN:], "┄", self._palette.exact)
 
     def label_references(self, references: Sequence[Reference]) -> None:
-        """On its line if the curves leave room there. Otherwise below, pointing up at it."""
-        canvas, first_free_row = self.canvas, 0
+        """On its line if the curves leave room there. Otherwise just below, pointing up at it."""
+        first_free_row = 0
         for reference in sorted(references, key=lambda reference: -reference.value):
             own_row = self._row_of(reference)
-            rows = range(max(own_row, first_free_row), self._rows)
-            for label, row in product(reference.labels, rows):
-                label = f"{label} " if row == own_row else f"↑ {label}"
-                if (x := self._free_place(row, len(label))) is not None:
-                    canvas.write(x, row, label, self._palette.exact)
+            top = max(own_row, first_free_row)
+            attempts = [
+                (row, f"{label} " if row == own_row else f"↑ {label}")
+                for label, row in product(reference.labels, range(top, min(top + 2, self._rows)))
+            ]
+            places = [(self._free_place(row, len(label)), row, label) for row, label in attempts]
+            if not first_free_row:  # the highest must be named, if need be over the curve's earliest part
+                places += [
+                    (_MARGIN, row, label) for row, label in attempts[-2:] if len(label) <= self._columns
+                ]
+            for x, row, label in places:
+                if x is not None:
+                    self.canvas.write(x, row, label, self._palette.exact)
                     first_free_row = row + 1
                     break
+            else:
+                if own_row >= first_free_row:  # a line with no name would only puzzle
+                    self.canvas.erase((own_row, self.canvas.glyphs[own_row] == ord("┄")))
 
     def _free_place(self, row: int, length: int) -> int | None:
         """At either end of a row, where no curve and no other label is."""

@@ -5,7 +5,7 @@ from mcterm.live.replay import Replay
 from mcterm.render.drawings import drawing_of
 from mcterm.render.drawings.base import Phrase
 from mcterm.render.palette import Line, Palette, width_of
-from mcterm.render.views import arrows
+from mcterm.render.views import TIE, arrows
 from mcterm.support.text import number, plural, signed
 
 _REASONS: dict[Choice, Phrase] = {
@@ -107,7 +107,7 @@ def _worked(trace: Trace, update: Update, change: Change) -> str:
 def _effects(trace: Trace, update: Update, change: Change) -> list[Phrase]:
     def best(mask: int) -> str:
         glyphs = arrows(trace.level.glyphs, mask, 3)
-        return "a tie" if glyphs == "+" else glyphs
+        return "a tie" if glyphs == TIE else glyphs
 
     effects = []
     if update.changed_best_action:

@@ -7,6 +7,8 @@ import numpy as np
 from mcterm.support.arrays import Floats, Ints
 from mcterm.support.text import fitted
 
+_WIDEST_RATIO = 1e6  # between the knee of a bent axis and its far end
+
 
 class ValueAxis:
     """Linear, unless the values span so much that the early ones would flatten the rest."""
@@ -18,6 +20,8 @@ class ValueAxis:
         typical = float(np.quantile(np.abs(finite), 0.25)) if len(finite) else 0.0
         if high < 0:  # all are costs, and the least, which it is heading for, gets the most room
             typical = -high
+        if typical:
+            typical = max(typical, (high - low) / _WIDEST_RATIO)
         self._logarithmic, self._rows = logarithmic, rows
         self._has_floor, self._has_numbers = bool(np.isneginf(values).any()), bool(len(finite))
         self._finite_rows = max(rows - 1, 1) if self._has_floor else rows

@@ -17,14 +17,15 @@ from mcterm.support.arrays import Floats, Ints, members, to_masks
 from mcterm.support.text import fitted, tally
 from mcterm.worlds.level import Level
 
+TIE = "∗"
 FEW_RETURNS = 5  # an estimate that rests on fewer is drawn faint, and does not set the colour scale
 
 
 @cache
 def arrows(glyphs: tuple[str, ...], mask: int, room: int) -> str:
-    """The glyphs of a set of actions, or + for a tie with too many to show."""
+    """The glyphs of a set of actions, or one for a tie with too many to show."""
     chosen = "".join(glyphs[action] for action in members(mask))
-    return chosen if len(chosen) <= min(room, len(glyphs) - 1) else "+"
+    return chosen if len(chosen) <= min(room, len(glyphs) - 1) else TIE
 
 
 class Cells(NamedTuple):
@@ -54,6 +55,7 @@ class View:
 
     name: str
     meaning: str  # one line at 80 columns
+    meaning_without_numbers = ""  # if that does not fit cells that are too small for any
     needs_solver = False
     shows_exact_policy = False  # so the route drawn over it is not the learner's
     shows_counts = False  # so its number is the visits
@@ -84,6 +86,7 @@ class View:
 class Values(View):
     name = "values"
     meaning = "In each cell: the return it expects from there, its best action, its visits."
+    meaning_without_numbers = "Colour: the return it expects from a cell. z zooms in to the numbers."
     shows_choice = True
 
 

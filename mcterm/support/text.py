@@ -79,7 +79,10 @@ def short(value: float, width: int) -> str:
 
 def tally(count: int, width: int = 4) -> str:
     """A count in so many cells at most."""
-    return str(count) if count < 1000 else fitted(count, width)
+    text = str(count) if count < 1000 else fitted(count, width)
+    if text.startswith(".") and width < 4:  # .2M is too easily read as 2M
+        return f"{count:.0e}".replace("e+0", "e").replace("e+", "e")
+    return text
 
 
 def round_count(count: int) -> str:

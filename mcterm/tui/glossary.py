@@ -55,7 +55,7 @@ _ALIASES = {
     "exploring": "ε explore",
     "γ": "γ foresight",
     "α": "α learning",
-    "with ε": "best while exploring",
+    "best exploring": "best while exploring",
     "ideal": "best possible",
     "T": "target",
     "auto": "speed",

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,6 +19,7 @@ from mcterm.render.canvas import Canvas
 from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import DARK, LIGHT, MONOCHROME, plain, width_of
 from mcterm.render.picture import Picture
+from mcterm.render.scale import Scale
 from mcterm.render.views import VIEWS
 from mcterm.worlds.model import Event
 from tests.helpers import agent_on, level_of
@@ -60,7 +63,7 @@ def test_a_cell_shows_its_arrow_value_and_visits_and_unvisited_is_not_zero():
     agent = agent_on(level_of("..G/S..", "step = 0"), alpha="1/n")
     agent.learn([((0, 0), "right", 2.5)])
     lines = text_of(Picture(agent.level, agent.snapshot()), Zoom(6, 3)).split("\n")
-    assert [line[:12].split() for line in lines[1:3]] == [["2.50"], ["→", "1", "·"]]
+    assert [line[:12].split() for line in lines[1:3]] == [["2.50"], ["→1", "·"]]
 
 
 def test_a_goal_is_no_penalty_and_a_tile_shows_its_own_reward():
@@ -143,3 +146,13 @@ def test_a_cars_vector_ends_where_its_speed_would_take_it():
     overlay = Overlay(actors=[Actor("agent", "@", 9 * 15 + 2, speed=(-3, 2))])
     lines = text_of(Picture(level), Zoom(3, 1), overlay).split("\n")
     assert (lines[9].index("o◥o") // 3, lines[6].index("◥") // 3) == (2, 4)
+
+
+@pytest.mark.parametrize("palette", [DARK, LIGHT], ids=["dark", "light"])
+def test_in_256_colours_the_scale_never_comes_back_to_a_colour(palette):
+    colours = Scale(0, 1).colours(np.linspace(0, 1, 48), palette).tolist()
+    numbers = [
+        palette.chip("", colour).style.bgcolor.downgrade(ColorSystem.EIGHT_BIT).number for colour in colours
+    ]
+    runs = [number for number, _ in groupby(numbers)]
+    assert len(runs) == len(set(runs)) >= 4

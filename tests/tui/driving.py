@@ -54,7 +54,7 @@ class Driver:
 
     def cell(self, row, column):
         """The numbers in one cell of the board, line by line."""
-        return re.findall(r"−?\d*\.?\d+[kM]?", self.painted(self.cell_region(row, column)))
+        return re.findall(r"−?\d*\.?\d+(?:[kM]|e\d)?", self.painted(self.cell_region(row, column)))
 
     def find(self, text, panel):
         """Where some text is on the screen."""

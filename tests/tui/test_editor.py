@@ -53,3 +53,10 @@ async def test_renaming_resizing_and_wind_reach_the_saved_file():
     level = mcterm.load_level("mine.txt")
     assert (level.name, level.spec.rows) == ("a[/x]c =1+1", ("..G.", "S.X.", "...."))
     assert level.board.terrain.wind == (0, 0, 0, 1)
+
+
+async def test_escape_keeps_both_the_edit_and_the_pause():
+    async with watching(agent_on("cliff").train(5)) as screen:
+        await screen.press("m", "up", "up", "space", "escape")
+        await screen.shows("title", "paused")
+        assert screen.agent.level.spec.rows[1][0] == "#"

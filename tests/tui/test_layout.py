@@ -27,8 +27,8 @@ async def test_panels_fill_the_screen_and_never_collide(name):
 
 async def test_below_the_least_size_it_says_so_and_recovers():
     async with watching(agent_on("cliff"), (59, 24)) as screen:
-        assert "mcterm needs 60×20" in screen.text
-        await screen.pilot.resize_terminal(60, 20)
+        assert "mcterm needs 60×21" in screen.text
+        await screen.pilot.resize_terminal(60, 21)
         await screen.shows("board", "cliff")
 
 

@@ -27,7 +27,7 @@ def test_screens(name, keys, optimum, snap_compare):
         await screen.until(lambda: session.ready)
         await screen.press(*keys)
         assert agent.episodes == 2001
-        await screen.until(lambda: is_evaluated(session))
+        await screen.until(lambda: is_evaluated(session) and session.is_still)
         screen.top.redraw()
         assert screen.top.session.evaluation(0).optimal.value == pytest.approx(optimum, abs=1e-6)
 

@@ -28,7 +28,7 @@ async def test_every_cell_shows_its_value_and_visits_at_80_by_24(name):
                 if (q == q.max()).sum() > 1
                 else {("↑▲", "→▶", "↓▼", "←◀")[q.argmax()]}
             )
-            assert set(screen.painted(screen.cell_region(*state))) & {*"".join(best), "+", "↻"}
+            assert set(screen.painted(screen.cell_region(*state))) & {*"".join(best), "∗", "↻"}
 
 
 def as_number(text):
@@ -200,3 +200,17 @@ async def test_no_color(name, monkeypatch):
             colour for strip in strips for part in strip for colour in (part.style.color, part.style.bgcolor)
         }
         assert all(colour is None or colour.is_default for colour in colours)
+
+
+async def test_one_key_goes_to_the_backward_pass_of_a_long_episode():
+    async with watching(agent_on("cliff")) as screen:
+        await screen.press("B")
+        await screen.shows("title", "backward pass")
+        await screen.shows("caption", "Step 500, ")  # the cap, and so the last move
+
+
+async def test_the_three_figures_of_the_cliff_are_reconciled():
+    async with watching(agent_on("cliff").train()) as screen:
+        await screen.shows(
+            "caption", "It can earn −15, or −20.7 with its random moves. They make −13 too risky."
+        )

@@ -101,8 +101,9 @@ class TerrainPainter:
     def _letter_tag(self, canvas: Canvas, cell: int, letter: str) -> None:
         x, y = self._window.corner(cell)
         place = y + self._zoom.row_gap, x + self._zoom.column_gap
-        if not canvas.words[place]:
-            canvas.scatter(place, letter, self._palette.tile_ink, BOLD)
+        if canvas.words[place]:  # a long value has the corner, so it goes in the gap
+            place = place[0], x
+        canvas.scatter(place, letter, self._palette.tile_ink, BOLD)
 
     def _price_tag(self, canvas: Canvas, cell: int, reward: float) -> None:
         """In the top right corner, or on a squat tile in place of the visits."""
@@ -164,8 +165,8 @@ class TerrainPainter:
 
     def _walls(self, chosen: Bools) -> None:
         palette, area = self._palette, self._window.joined(chosen)
-        if not self._zoom.height:  # with no glyphs to help, grey would be lost among the values
-            self._cover(area, BLACK)
+        if not self._zoom.height:  # with no glyphs to help, the usual grey would be lost among the values
+            self._cover(area, palette.faint)
             return
         colours: Any = palette.wall
         if self._scenery.is_a_track:

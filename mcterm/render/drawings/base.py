@@ -6,7 +6,6 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
 from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
-from mcterm.render.views import View
 from mcterm.worlds.level import Level
 
 Phrase = tuple[str, str]  # text, and the name of its style
@@ -33,9 +32,6 @@ class Drawing:
     def picture_key(self, palette: Palette) -> list[tuple[Line, str]]:
         """How to read its picture: a sample of each mark, and what that means."""
         return []
-
-    def meaning_of(self, view: View) -> str:
-        return view.meaning
 
     def state_title(self, observation: int) -> str:
         return self.level.state_name(observation)

@@ -10,7 +10,7 @@ from mcterm.render.chart import DEALER_LABELS, ChartZoom, choice_legend, draw_ch
 from mcterm.render.drawings.base import Drawing
 from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
-from mcterm.render.views import VIEWS, View
+from mcterm.render.views import VIEWS
 from mcterm.worlds.kinds.blackjack import BlackjackLevel
 from mcterm.worlds.kinds.blackjack.cards import Card, hand_of
 from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
@@ -54,11 +54,6 @@ class BlackjackDrawing(Drawing):
             ),
             ([palette.chip("    ", palette.good)], "a best action that has just changed"),
         ]
-
-    def meaning_of(self, view: View) -> str:
-        if view.shows_choice and not view.needs_solver:
-            return "For each total and dealer's card, what it would do: S sticks, and h hits."
-        return view.meaning
 
     def suspense(self, replay: Replay) -> str:
         _, dealer = cards_shown(replay)

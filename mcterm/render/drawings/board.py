@@ -16,7 +16,7 @@ from mcterm.render.drawings.base import Drawing, Phrase
 from mcterm.render.palette import Line, Palette
 from mcterm.render.picture import Picture
 from mcterm.render.scale import DANGER, Scale
-from mcterm.render.views import VIEWS
+from mcterm.render.views import TIE, VIEWS
 from mcterm.worlds.board import DIRECTIONS
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import END, Event
@@ -111,7 +111,7 @@ class BoardDrawing(Drawing):
                 [palette.chip("↑", palette.good), palette(" "), palette.chip("↻", palette.bad)],
                 "a best action that has just changed; a route that loops",
             ),
-            ([palette("· +")], "never visited; several actions tie for best"),
+            ([palette(f"· {TIE}")], "never visited; several actions tie for best"),
             ([palette("◤▲◥", "faint")], "large tiles: a wedge for each action's Q, and × visits"),
         ]
         if is_icy:

@@ -24,7 +24,7 @@ from mcterm.tui.workarounds import DrawsBeforePainting
 from mcterm.worlds.level import Level
 
 T = TypeVar("T")
-SMALLEST = Size(60, 20)
+SMALLEST = Size(60, 21)
 _TALL, _WIDE = 38, 120
 
 

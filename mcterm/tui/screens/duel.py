@@ -17,7 +17,6 @@ from mcterm.learning.settings import assignments
 from mcterm.live.session import Session
 from mcterm.live.setting_input import typed_settings
 from mcterm.render.commentary import complaint_lines
-from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import Line, clipped
 from mcterm.render.picture import Picture, on_one_scale
 from mcterm.support.text import printable, wrapped
@@ -77,7 +76,8 @@ class DuelScreen(LiveScreen):
         self, agents: list[Agent], episodes: int | None = None, until_stable: int | None = None
     ) -> None:
         """With `until_stable`, it is the first agent's best actions that must hold."""
-        session = Session(agents, agents[0].settings.episodes if episodes is None else episodes, until_stable)
+        self._budget = agents[0].settings.episodes if episodes is None else episodes
+        session = Session(agents, self._budget, until_stable)
         super().__init__(session, [world_view(agent.level) for agent in agents])
         self.heads = [Panel(id=f"head{side}", classes="head") for side in range(2)]
         self.sides = Container(*map(Vertical, self.heads, self.worlds), id="sides")
@@ -180,11 +180,11 @@ class DuelScreen(LiveScreen):
             if finding and finding.is_complaint:
                 lines += complaint_lines(f"{name}: {finding.message}", "", palette, width, room=1)
         remarks = (
-            "The verdict comes when the budget is spent. Press t to get there now.",
-            drawing_of(self.level).meaning_of(self.view),
+            f"A verdict comes after {self._budget:,} episodes. Press t to get there now.",
+            self.meaning,
         )
         if self.session.is_finished:
-            remarks = "", drawing_of(self.level).meaning_of(self.view)
+            remarks = "", self.meaning
         return [*lines, *([palette(clipped(remark, width), "faint")] for remark in remarks)]
 
     def on_world_view_pressed(self, event: WorldView.Pressed) -> None:

@@ -58,7 +58,8 @@ class EditorScreen(BaseScreen):
             key("d", "resize", "d", "Resize the level"),
         ],
         "Finish": [
-            key("enter,escape,m", "done", "enter", "Learn on this level", "learn"),
+            key("enter", "done(True)", "enter", "Learn on this level", "learn"),
+            key("escape,m", "done(False)", "esc", "Go back, keeping any pause"),
             key("S,ctrl+s", "save", "S", "Save as a level file", "save level"),
         ],
         **EVERYWHERE,
@@ -210,8 +211,9 @@ class EditorScreen(BaseScreen):
         offered = self.session.level_path or f"levels/{slug(self.draft.level.name)}.txt"
         self.ask("Save the level as:", str(offered), confirm_overwrite(".txt", write))
 
-    async def action_done(self) -> None:
-        self.session.pause(False)
+    async def action_done(self, resume: bool) -> None:
+        if resume:
+            self.session.pause(False)
         await self.navigator.action_back()
 
 

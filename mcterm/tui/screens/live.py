@@ -12,7 +12,6 @@ from mcterm.learning.resolution import FIXED_ONCE_BEGUN, new_seed
 from mcterm.live.session import Session
 from mcterm.live.setting_input import DIALS, Value, remarks_on_change, typed_settings
 from mcterm.render.commentary import status_of
-from mcterm.render.drawings import drawing_of
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
 from mcterm.support.errors import McTermError
@@ -56,6 +55,11 @@ class LiveScreen(BaseScreen):
     def detail(self) -> str:
         """What the title says after the level's name."""
         return self.session.snapshots[0].settings.title
+
+    @property
+    def meaning(self) -> str:
+        """Of the view, as it is drawn just now."""
+        return self.worlds[0].meaning_of(self.view)
 
     @property
     def has_news(self) -> bool:
@@ -172,6 +176,10 @@ class LiveScreen(BaseScreen):
         self.clear_messages()
         self.redraw()
 
+    def action_first_update(self) -> None:
+        self.session.go_to_first_update()
+        self.action_step(0)
+
     def action_turbo(self) -> None:
         self.session.set_turbo(True)
         self.stepping = False
@@ -262,7 +270,7 @@ class LiveScreen(BaseScreen):
         self.view = VIEWS[name]
         if self.view.needs_solver:
             self._solve(True)
-        self.say(drawing_of(self.level).meaning_of(self.view), "text", 4)
+        self.say(self.meaning, "text", 4)
 
     def action_curve(self) -> None:
         self.curve = (self.curve + 1) % len(CURVES)

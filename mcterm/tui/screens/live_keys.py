@@ -7,6 +7,7 @@ PACE_KEYS = [
     key("space", "resume", "space", "Go on", "go on"),
     key("n,right_square_bracket", "step(1)", "n", "One step", "step"),
     key("left_square_bracket", "step(-1)", "[", "One step back", "back"),
+    key("B", "first_update", "B", "To the backward pass", "backward pass"),
     key("N", "episode", "N", "To the end of the episode", "episode"),
     key("t", "turbo", "t", "Turbo: learn at full speed", "turbo"),
     key("t", "leave_turbo", "t", "Leave turbo", "watch"),

@@ -7,11 +7,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
-from mcterm.support.errors import McTermError
 from mcterm.support.text import printable
+from mcterm.tui.screens.dialog import Dialog
 
 Choice = tuple[str, str, Callable[[], object]]  # its name, what it means, and what it does
 
@@ -22,7 +21,7 @@ def two_columns(rows: Sequence[tuple[str, str]]) -> list[Text]:
     return [Text.assemble((printable(name).ljust(width), "bold"), printable(remark)) for name, remark in rows]
 
 
-class Menu(ModalScreen[None]):
+class Menu(Dialog):
     """A choice may return a function, which is called once the menu has closed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "app.pop_screen")]
@@ -36,16 +35,7 @@ class Menu(ModalScreen[None]):
             dialog.border_title, dialog.border_subtitle = self._title, "enter chooses · esc cancels"
             yield Static(printable(self._introduction) + "\n", markup=False)
             yield OptionList(*two_columns([choice[:2] for choice in self._choices]))
-            yield Static(id="problem", markup=False)
+            yield self.problem
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if not self.is_active:
-            return
-        try:
-            afterwards = self._choices[event.option_index][2]()
-        except McTermError as error:
-            self.query_one("#problem", Static).update(printable(error))
-            return
-        self.app.pop_screen()
-        if callable(afterwards):
-            afterwards()
+        self.answer(self._choices[event.option_index][2])

@@ -8,15 +8,15 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from mcterm.support.errors import InputError, McTermError
+from mcterm.support.errors import InputError
 from mcterm.support.files import as_path
 from mcterm.support.text import printable
+from mcterm.tui.screens.dialog import Dialog
 
 
-class Prompt(ModalScreen[None]):
+class Prompt(Dialog):
     """`accept` may return a function, which is called once the prompt has closed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel")]
@@ -30,19 +30,10 @@ class Prompt(ModalScreen[None]):
             dialog.border_subtitle = "enter accepts · esc cancels"
             yield Static(printable(self._question), markup=False)
             yield Input(printable(self._initial), select_on_focus=not self._initial.endswith("="))
-            yield Static(id="problem", markup=False)
+            yield self.problem
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self.app.screen is not self:
-            return
-        try:
-            afterwards = self._accept(event.value.strip())
-        except McTermError as error:
-            self.query_one("#problem", Static).update(printable(error))
-            return
-        self.app.pop_screen()
-        if callable(afterwards):
-            afterwards()
+        self.answer(lambda: self._accept(event.value.strip()))
 
     def action_cancel(self) -> None:
         self.app.pop_screen()

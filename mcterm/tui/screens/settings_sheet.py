@@ -8,20 +8,20 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.setting_choices import NO_POLICY, Offer, offers
 from mcterm.support.errors import McTermError
 from mcterm.support.text import printable
+from mcterm.tui.screens.dialog import Dialog
 from mcterm.tui.screens.menu import two_columns
 from mcterm.tui.screens.prompt import Prompt
 
 _CHOICE_WIDTH = 39
 
 
-class SettingsSheet(ModalScreen[None]):
+class SettingsSheet(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,comma,q", "app.pop_screen"),
         Binding("left", "app.focus('names')", priority=True),
@@ -44,7 +44,7 @@ class SettingsSheet(ModalScreen[None]):
             dialog.border_title, dialog.border_subtitle = "Settings", "←↑↓→ move · enter chooses · esc closes"
             yield Horizontal(self._names, self._choices, id="sheet")
             yield Static(id="meaning", markup=False)
-            yield Static(id="problem", markup=False)
+            yield self.problem
 
     def on_mount(self) -> None:
         self._list_settings(self._offers[0].name)
@@ -78,19 +78,19 @@ class SettingsSheet(ModalScreen[None]):
 
     @on(OptionList.OptionSelected, "#choices")
     def _choose(self, event: OptionList.OptionSelected) -> None:
-        offer, problem = self._offer, self.query_one("#problem", Static)
+        offer = self._offer
         if event.option_index >= len(offer.choices):
             self.app.push_screen(Prompt(f"{offer.title}: {offer.meaning}", offer.now, self._set))
             return
         try:
             self._set(list(offer.choices)[event.option_index])
         except McTermError as error:
-            problem.update(printable(error))
+            self.problem.update(printable(error))
 
     def _set(self, value: str) -> None:
         offer = self._offer
         if value != offer.now:
             self._apply(offer.name, None if value == NO_POLICY and offer.restarts else value)
-        self.query_one("#problem", Static).update("")
+        self.problem.update("")
         self._list_settings(offer.name)
         self._names.focus()

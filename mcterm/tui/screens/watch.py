@@ -38,7 +38,7 @@ class Request(Enum):
 class WatchScreen(LiveScreen):
     ABOUT = (
         "The agent plays the level over and over, and learns from what each episode earns. To see how, pause "
-        "with space and step with n. After the last move comes the backward pass."
+        "with space and step with n. After the last move comes the backward pass: B goes to it."
     )
     KEYS: ClassVar[KeysByTask] = {
         "Run it": PACE_KEYS,
@@ -114,7 +114,7 @@ class WatchScreen(LiveScreen):
         if self.world.selected is not None:
             return "pause", "go on", "step", "returns", "follow", *rest
         if self.session.paused:
-            return "go on", "step", "back", "episode", "cell", *rest
+            return "go on", "step", "backward pass", "turbo", "cell", "back", *rest
         return "pause", "step", *rest
 
     def lay_out(self, content: Size) -> None:
@@ -137,7 +137,7 @@ class WatchScreen(LiveScreen):
             rooms[table] = table.ROOM
             order = [self.algorithm, table, self.inspector, self.controls, self.returns, curve]
         elif self._request == Request.RETURNS:
-            order = [self.inspector, self.controls, self.returns, curve, self.algorithm, second_curve]
+            order = [self.inspector, self.returns, self.controls, curve, self.algorithm, second_curve]
         wanted = {panel: rooms[panel] for panel in order}
         size = Size(content.width, content.height - 1)
         self.stage.lay_out(size, lambda width, height: self.world.fit(self.level, width, height), wanted)
@@ -161,7 +161,7 @@ class WatchScreen(LiveScreen):
         if self.table and self.table.is_mounted and self.table.display:
             self.table.show(replay, self.session.paused)
         self.caption.put(
-            commentary(self.session, self.view, self.message(), self.palette, *self.caption.room)
+            commentary(self.session, self.meaning, self.message(), self.palette, *self.caption.room)
         )
 
     def _select(self, place: int | None) -> None:

@@ -107,7 +107,7 @@ def _references(curve: Curve, runs: Sequence[Run]) -> list[Reference]:
         if settings.policy:
             references.append(_reference(target.value, "exact value of its policy", "exact"))
         elif target.epsilon:
-            references.append(_reference(target.value, "best while exploring", "best with ε", "with ε"))
+            references.append(_reference(target.value, "best while exploring", "best exploring"))
     return references
 
 

@@ -104,6 +104,8 @@ class Inspector(Panel):
 
 
 def _bar_shares(q: Floats) -> list[float]:
-    """The best fills the width. The span is never less than its size, so that near values look near."""
-    span = max(1.1 * (q.max() - q.min()), abs(q.max())) or 1.0
-    return list(1 - (q.max() - q) / span)
+    """The best fills the width. Near values look near, and one disaster does not level all the others."""
+    gaps = np.sort(q.max() - q)
+    telling_gap = 1.5 * gaps[-2] if len(q) > 2 else 1.1 * gaps[-1]
+    span = max(telling_gap, 0.4 * abs(q.max())) or gaps[-1] or 1.0
+    return list((1 - (q.max() - q) / span).clip(0.01))

@@ -11,6 +11,7 @@ from mcterm.live.replay import Replay
 from mcterm.live.tween import Tween
 from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
+from mcterm.render.views import View
 from mcterm.tui.stage import Fit
 from mcterm.tui.widgets.panel import Panel
 from mcterm.worlds.level import Level
@@ -78,6 +79,9 @@ class WorldView(Panel):
     def show_frame(self, seconds: float) -> None:
         """Draw again only what moves between two calls of `show`. `seconds` is the weather's clock."""
         raise NotImplementedError
+
+    def meaning_of(self, view: View) -> str:
+        return view.meaning
 
     def legend(self, width: int) -> Line:
         """Of what was last shown."""

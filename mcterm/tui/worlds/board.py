@@ -15,12 +15,13 @@ from mcterm.render.board.painter import BoardPainter
 from mcterm.render.board.tiles import shown_states
 from mcterm.render.board.weather import lines_below
 from mcterm.render.board.window import Window
-from mcterm.render.board.zoom import ARROWS_ONLY, Zoom, readable_zoom, stepped
+from mcterm.render.board.zoom import ARROWS_ONLY, Detail, Zoom, readable_zoom, stepped
 from mcterm.render.drawings import board_drawing_of
 from mcterm.render.drawings.board import LOOP
 from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
 from mcterm.render.race import last_moves, race_overlay
+from mcterm.render.views import View
 from mcterm.tui.stage import Fit
 from mcterm.tui.worlds.base import Scene, WorldView
 from mcterm.worlds.board import Terrain
@@ -108,6 +109,10 @@ class BoardView(WorldView):
             spare = self.room.width - left - self.painter.window.size[0]
             indent, rest = self.palette(" " * left), self.palette(" " * spare)
             self.put([*[[]] * top, *([indent, *line, rest] for line in lines)], are_full_width=spare >= 0)
+
+    def meaning_of(self, view: View) -> str:
+        has_numbers = self.painter is None or self.painter.window.zoom.detail >= Detail.NUMBERS
+        return view.meaning if has_numbers else view.meaning_without_numbers or view.meaning
 
     def legend(self, width: int) -> Line:
         return self.painter.picture.legend(self.painter.scale, self.palette, width) if self.painter else []

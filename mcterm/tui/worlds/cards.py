@@ -15,11 +15,12 @@ from mcterm.render.card_table import Seat, draw_outcomes, draw_table, settled
 from mcterm.render.chart import ChartZoom, draw_charts, fitting_chart_zoom, neighbour, replay_lights
 from mcterm.render.drawings.blackjack import cards_shown
 from mcterm.render.palette import Line
+from mcterm.render.views import View
 from mcterm.support.text import number
 from mcterm.tui.stage import Fit
 from mcterm.tui.worlds.base import Scene, WorldView
 from mcterm.worlds.kinds.blackjack.dealing import Dealer
-from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS
+from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, SOFT_TOTALS
 from mcterm.worlds.level import Level
 
 _FIRST_PLACE = OBSERVATIONS.index((16, 10, 0))
@@ -58,7 +59,13 @@ class CardsView(WorldView):
     def fit(self, level: Level, width: int, height: int) -> Fit:
         zoom = fitting_chart_zoom(width, height)
         has_every_total = zoom.most_totals >= ChartZoom(1, 1).most_totals
-        detail = has_every_total, min(zoom.width, 2), zoom.width >= 5, zoom.height
+        detail = (
+            min(zoom.most_totals, len(SOFT_TOTALS)),
+            has_every_total,
+            min(zoom.width, 2),
+            zoom.width >= 5,
+            zoom.height,
+        )
         wide = zoom.chart_width(False) + zoom.chart_width(True)
         return Fit(wide, min(zoom.chart_height(False) + _OUTCOMES_HEIGHT, height), detail)
 
@@ -129,6 +136,11 @@ class CardsView(WorldView):
                 line += Segment.adjust_line_length(part, wide, palette("").style)
             lines.append(line)
         self.put(lines)
+
+    def meaning_of(self, view: View) -> str:
+        if view.shows_choice and not view.needs_solver:
+            return "For each total and dealer's card, what it would do: stick (S) or hit (h)."
+        return view.meaning
 
     def legend(self, width: int) -> Line:
         return self._legend
