@@ -1,4 +1,4 @@
-"""Three faults of Textual 8.2, mended."""
+"""Faults of Textual 8.2, mended."""
 
 from textual import events
 from textual.command import CommandList, CommandPalette
@@ -37,6 +37,12 @@ class DrawsBeforePainting(Screen[None]):
 
     def redraw(self) -> None:
         raise NotImplementedError
+
+    def apply_breakpoints_early(self) -> None:
+        """From `compose`. Textual waits for a first layout, and then styles and lays out everything again."""
+        axes = self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS
+        for length, breakpoints in zip(self.app.size, axes, strict=True):
+            self.add_class(*self._get_breakpoint_classes(length, breakpoints or []), update=False)
 
     def _compositor_refresh(self) -> None:
         if self.is_out_of_date:

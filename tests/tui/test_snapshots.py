@@ -24,7 +24,7 @@ def test_screens(name, keys, optimum, snap_compare):
     async def prepare(pilot):
         screen = Driver(app, pilot)
         session = screen.top.session
-        await screen.until(lambda: session.ready)
+        await screen.until(lambda: session.ready and is_evaluated(session))
         await screen.press(*keys)
         assert agent.episodes == 2001
         await screen.until(lambda: is_evaluated(session) and session.is_still)

@@ -67,6 +67,7 @@ class BaseScreen(DrawsBeforePainting):
         return None
 
     def compose(self) -> ComposeResult:
+        self.apply_breakpoints_early()
         yield self.title_bar
         with Vertical(id="content"):
             yield from self.compose_content()
