@@ -1,22 +1,13 @@
-"""Every match's result, in a SQLite file, whose transactions keep it whole and let copies share it."""
+"""Every match's result."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from mcterm.analysis.solution import Solution
+from mcterm.game import records
 from mcterm.game.match import Match
 from mcterm.game.opponents import DIFFICULTIES
 from mcterm.game.review import accuracies
-from mcterm.support.errors import McTermError
-from mcterm.support.files import data_folder
 from mcterm.support.text import number, printable
-
-VERSION = 1
 
 
 class Score(NamedTuple):
@@ -58,43 +49,11 @@ def score_of(match: Match, opponent: str, optimal: Solution | None) -> Score:
     return Score(level.fingerprint, level.name, opponent, match.result, *match.points, match.length, accuracy)
 
 
-def scores_path() -> Path:
-    return data_folder() / "scores.sqlite"
-
-
 def record(score: Score) -> None:
-    with _opened(writing=True) as database:
-        database.execute(f"CREATE TABLE IF NOT EXISTS matches ({', '.join(Score._fields)}, played)")
-        database.execute(f"PRAGMA user_version = {VERSION}")
-        database.execute(f"INSERT INTO matches VALUES ({'?, ' * len(score)}datetime('now'))", score)
+    records.append("matches", score)
 
 
 def best_scores() -> dict[str, Score]:
     """By level: a win before a draw, then the stronger opponent, then the more accurate play."""
-    if not scores_path().exists():
-        return {}
-    with _opened(writing=False) as database:
-        if not _version(database):
-            return {}
-        rows = database.execute(f"SELECT {', '.join(Score._fields)} FROM matches").fetchall()
-        scores = msgspec.convert(rows, list[Score])
-    return {score.level: score for score in sorted(scores, key=lambda score: score.merit)}
-
-
-def _version(database: sqlite3.Connection) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
-
-
-@contextmanager
-def _opened(writing: bool) -> Iterator[sqlite3.Connection]:
-    path = scores_path()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as database:
-            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            if _version(database) > VERSION:
-                raise McTermError(f"{path} is from a newer mcterm. Upgrade to use its results.")
-            yield database
-            database.execute("COMMIT")
-    except (sqlite3.Error, OSError, msgspec.ValidationError) as error:
-        raise McTermError(f"Cannot use the results in {path}: {error}.") from None
+    scores = sorted(records.read("matches", Score), key=lambda score: score.merit)
+    return {score.level: score for score in scores}

@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 import mcterm
-from mcterm.game.scores import Score, best_scores, record, scores_path
+from mcterm.game.records import VERSION, scores_path
+from mcterm.game.scores import Score, best_scores, record
 from tests.helpers import FIXTURES
 
 WIN = Score("abc", "Cliff", "easy", 1, 2, 1, 3, 0.5)
@@ -45,7 +46,7 @@ def test_format_1_opens_whole():
 def test_a_file_that_cannot_be_used_is_left_alone(reason):
     record(WIN)
     with closing(sqlite3.connect(scores_path())) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute(f"PRAGMA user_version = {VERSION + 1}")
     if reason != "newer":
         scores_path().write_text("shopping list " * 20)
     before = scores_path().read_bytes()
