@@ -17,6 +17,7 @@ from mcterm.worlds.spec import LevelSpec, Origin
 from mcterm.worlds.tiles import check_map, placed
 
 _DIVIDER = re.compile(r"^[^\S\n]*-{3,}[^\S\n]*$", re.MULTILINE)
+_CHALLENGE_HEADING = re.compile(r"^[^\S\n]*\[ *challenge *\]", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ def level_from_text(
 ) -> Level:
     if divider := _DIVIDER.search(text):
         table, origin = header.parse(text[: divider.start()], file)
+        table.pop("challenge", None)  # a challenge's file is a level too
         first_line, body = text.count("\n", 0, divider.end()) + 1, text[divider.end() :]
     else:
         table, origin, first_line, body = {}, Origin(file), 1, text
@@ -73,9 +75,22 @@ def level_from_text(
     return level
 
 
+def looks_like_a_challenge(text: str) -> bool:
+    return bool(_CHALLENGE_HEADING.search(text))
+
+
+def challenge_section(text: str, file: str) -> dict[str, Any] | None:
+    """The header's [challenge], unchecked, if it has one."""
+    divider = _DIVIDER.search(text)
+    section = header.parse(text[: divider.start()], file)[0].get("challenge") if divider else None
+    return section if isinstance(section, dict) else None
+
+
 def _refuse_stray_header(text: str, origin: Origin) -> None:
     keys = "|".join([*header.all_keys(), "gamma", "epsilon", "alpha"])
-    if stray := re.search(rf"^ *(({keys}) *=|\[agent\])", text[:4000], re.MULTILINE | re.IGNORECASE):
+    if stray := re.search(
+        rf"^ *(({keys}) *=|\[(agent|challenge)\])", text[:4000], re.MULTILINE | re.IGNORECASE
+    ):
         line = text.count("\n", 0, stray.start()) + 1
         raise origin.error("this looks like a header. End the header with a line of ---.", line)
 
