@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mcterm import __version__
-from mcterm.cli import answers, interactive, runs
+from mcterm.cli import answers, campaign, interactive, runs
 from mcterm.support.errors import McTermError, SettingError
 from mcterm.support.text import printable
 
@@ -47,7 +47,14 @@ def commands(context: click.Context) -> None:
         interactive.pick()
 
 
-for command in (interactive.play, interactive.versus, runs.train, runs.show, answers.solve):
+for command in (
+    campaign.challenge,
+    interactive.play,
+    interactive.versus,
+    runs.train,
+    runs.show,
+    answers.solve,
+):
     commands.add_command(command)
 for command in (runs.compare, runs.export, answers.grade, answers.levels):
     commands.add_command(command)

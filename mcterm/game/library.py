@@ -18,6 +18,10 @@ class Entry(NamedTuple):
     source: str
     is_save: bool = False
     is_autosave: bool = False
+    is_campaign: bool = False  # its source is then only a level to preview
+
+
+CAMPAIGN_ENTRY = Entry("The campaign", "four-by-three", is_campaign=True)
 
 
 class Summary(NamedTuple):
@@ -73,6 +77,8 @@ def opened(source: str) -> Agent:
 def summary(entry: Entry) -> Summary:
     """A save's tables are left unread."""
     try:
+        if entry.is_campaign:
+            return _campaign_summary(entry)
         if entry.is_save:
             meta = peek(entry.source)
             name, method = str(meta.header.get("name", entry.label)), meta.settings.get("method", "")
@@ -83,6 +89,15 @@ def summary(entry: Entry) -> Summary:
     except McTermError as error:
         return Summary(entry.label, problem=str(error))
     return Summary(level.name, fingerprint=level.fingerprint)
+
+
+def _campaign_summary(entry: Entry) -> Summary:
+    from mcterm.game.campaign.loading import CAMPAIGN, load_challenge  # not needed for the first frame
+    from mcterm.game.campaign.progress import best_stars
+
+    stars = best_stars()
+    passed = sum(stars.get(load_challenge(name).key, 0) > 0 for name in CAMPAIGN)
+    return Summary(entry.label, f"{passed}/{len(CAMPAIGN)}")
 
 
 def time_ago(seconds: float) -> str:

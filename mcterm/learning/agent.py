@@ -1,7 +1,7 @@
 """An agent: its settings, what it has learned, and the ways to make it learn more."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -23,7 +23,7 @@ from mcterm.learning.saves import read_save, write_save
 from mcterm.learning.settings import Settings, parse, shown
 from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.state import AgentState, checked_q, copy_estimates, untrained_state
-from mcterm.learning.trace import Trace
+from mcterm.learning.trace import Move, Trace
 from mcterm.support import limits
 from mcterm.support.arrays import Bools, Floats, Ints, Records, best_of, from_masks, members, to_masks
 from mcterm.support.errors import InputError, SettingError
@@ -256,12 +256,32 @@ class Agent:
 
     def learn(self, episode: Iterable[tuple[Any, Any, float]]) -> None:
         """Update from your own finished episode of (state, action, reward)."""
-        given = given_steps(self.level, episode)
-        if len(given):
-            self._take_in_writes_to(given["observation"])
-            self._make_room()
-            self._fit_steps(len(given))
-            compiled(kernel.learn_episode)(self._learner, self._kernel_settings, given)
+        self._learn_given(given_steps(self.level, episode), kernel_data.NO_TRACE)
+
+    def record_moves(self, moves: Sequence[Move]) -> Trace:
+        """Learn from a finished episode that someone else played, and keep every update of it."""
+        model = self.level.model
+        observations = model.observations[[move.state for move in moves]].tolist()
+        triples = [(seen, move.action, move.reward) for seen, move in zip(observations, moves, strict=True)]
+        traced = np.zeros(len(moves), kernel_data.TRACED)
+        traced["outcome"] = [np.ravel_multi_index(move.outcome, model.next.shape) for move in moves]
+        traced["greedy"] = [1 << move.action for move in moves]  # none of them was a random move
+        self._learn_given(np.array(triples, kernel_data.GIVEN_STEP), traced)
+        events = events_of(model, self.settings, self._learner.steps[: len(moves)], traced)
+        return Trace(self.level, self.settings, self.episodes, events)
+
+    def _learn_given(self, given: Records, trace: Records) -> None:
+        if not len(given):
+            return
+        self._take_in_writes_to(given["observation"])
+        self._make_room()
+        self._fit_steps(len(given))
+        compiled(kernel.learn_episode)(*self._tracing_into(trace), given)
+
+    def _tracing_into(self, trace: Records) -> tuple[kernel_data.LearnerState, kernel_data.KernelSettings]:
+        if not len(trace):
+            return self._learner, self._kernel_settings
+        return self._learner._replace(trace=trace), self._kernel_settings._replace(traced=True)
 
     def change(self, **changes: Any) -> None:
         """Change settings from the next episode on."""
@@ -304,9 +324,7 @@ class Agent:
         """Returns the length of the last episode."""
         self._take_in_writes()
         run, world = compiled(kernel.run_episodes), self._packed_world()
-        learner, settings = self._learner, self._kernel_settings
-        if len(trace):
-            learner, settings = learner._replace(trace=trace), settings._replace(traced=True)
+        learner, settings = self._tracing_into(trace)
         last_episode = min(last_episode, self._make_room())
         started = time.perf_counter()
         length = run(world, learner, settings, last_episode, step_budget, stable_for)

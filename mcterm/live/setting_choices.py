@@ -27,7 +27,11 @@ class Offer(NamedTuple):
 def offers(snapshot: Snapshot) -> list[Offer]:
     """One for each setting that the run's method has a use for."""
     in_use = snapshot.settings.in_use()
-    return [offer for offer in _all_offers(snapshot) if offer.name in in_use]
+    return [offer for name, offer in offers_by_name(snapshot).items() if name in in_use]
+
+
+def offers_by_name(snapshot: Snapshot) -> dict[str, Offer]:
+    return {offer.name: offer for offer in _all_offers(snapshot)}
 
 
 def _all_offers(snapshot: Snapshot) -> list[Offer]:
@@ -52,7 +56,7 @@ def _all_offers(snapshot: Snapshot) -> list[Offer]:
         offer(
             "epsilon",
             "ε explore",
-            "The chance of a random move. It can also fall as the run goes on.",
+            "The chance of a random move in place of the best one known. That is how it finds better ones.",
             effects("epsilon", 0, 0.1, 0.3)
             | {"1/k": "1/k in episode k", "1:0.05:10000": "falls over 10,000 episodes"},
         ),
@@ -65,7 +69,7 @@ def _all_offers(snapshot: Snapshot) -> list[Offer]:
         offer(
             "alpha",
             "α learning",
-            "The step size: how far one return moves an estimate.",
+            "How far one return moves an estimate. 1/n is the plain average, and 1 keeps only the last.",
             effects("alpha", "1/n", "20/n", 0.01, 0.1),
         ),
         offer(

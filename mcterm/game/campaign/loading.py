@@ -1,6 +1,7 @@
 """Finding the challenge that a user names, and listing them all."""
 
 import os
+from itertools import pairwise
 from pathlib import Path
 
 from mcterm.game.campaign.challenge import Challenge
@@ -39,3 +40,26 @@ def _has_a_challenge(path: Path) -> bool:
         return looks_like_a_challenge(read_text(path, limits.CHALLENGE_LISTED_BYTES))
     except InputError:
         return False
+
+
+def challenges_by_chapter() -> dict[str, dict[str, Challenge | str]]:
+    """The campaign, and then the user's own. For a file that cannot be read there is the reason."""
+
+    def read(source: str) -> Challenge | str:
+        try:
+            return load_challenge(source)
+        except InputError as error:
+            return str(error)
+
+    chapters = {f"{number} · {title}": names for number, (title, names) in enumerate(CHAPTERS.items(), 1)}
+    chapters["Your challenges"] = tuple(own_challenges())
+    return {title: {name: read(name) for name in names} for title, names in chapters.items() if names}
+
+
+def chapter_of(name: str) -> str:
+    return next((title for title, names in CHAPTERS.items() if name in names), "")
+
+
+def successor_of(name: str) -> str | None:
+    """The next in the campaign."""
+    return dict(pairwise(CAMPAIGN)).get(name)

@@ -38,7 +38,8 @@ class Goal(NamedTuple):
 
     @property
     def aim(self) -> str:
-        return self.measure.aim.format(self.measure.text(self.threshold))
+        aim = self.measure.aim.format(self.measure.text(self.threshold))
+        return f"{aim}, avoiding ✖" if self.avoid else aim
 
     def score(self, snapshot: Snapshot) -> float:
         try:
@@ -89,16 +90,18 @@ def cells_marked(level: Level, symbols: str) -> Bools:
 MEASURES = {
     measure.name: measure
     for measure in (
-        Measure("value", "what its best actions earn", "learn a policy worth {} or more", _greedy_value),
-        Measure("earning", "what it earns while exploring", "earn {} or more while exploring", _earning),
+        Measure("value", "what each agent's policy earns", "learn a policy worth {} or more", _greedy_value),
+        Measure("earning", "what each earns while exploring", "earn {} or more while exploring", _earning),
         Measure(
             "error",
-            "how far off its estimates are",
+            "how far off each agent's Q is",
             "estimate Q to within {}",
             _error,
             lower_is_better=True,
             depends_on_policy_alone=False,
         ),
-        Measure("chance", "how often it does it", "do it at least {} of the time", _chance, is_a_share=True),
+        Measure(
+            "chance", "how often each agent ends at ⚑", "end at ⚑ {} of the time", _chance, is_a_share=True
+        ),
     )
 }

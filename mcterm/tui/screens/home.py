@@ -21,15 +21,17 @@ from mcterm.tui.widgets.showcase import Showcase
 
 class HomeScreen(BaseScreen):
     ABOUT = (
-        "Choose a level and watch an agent learn it, play against one, or edit the map. Your own levels are "
-        "listed from levels/, and saves from saves/, in the folder where mcterm was started. A run that you "
-        "leave without saving is kept as an autosave. ★ marks a level where you have won."
+        "Play the campaign, or choose a level and watch an agent learn it, play against one, or edit the "
+        "map. Your own levels are listed from levels/, and saves from saves/, in the folder where mcterm "
+        "was started. A run that you leave without saving is kept as an autosave. ★ marks a level where you "
+        "have won."
     )
     AUTO_FOCUS = "EntryList"
     KEYS: ClassVar[KeysByTask] = {
         "Choose": [
             key("k", "move(False)", "↑↓", "Choose a level or a save"),
             key("j", "move(True)", ""),
+            key("enter", "campaign", "enter", "Open the campaign", "start"),
             key("enter,w", "open('watch')", "enter", "Watch it learn", "watch"),
             key("enter", "fold", "enter", "Show or hide the autosaves", "open"),
             key("p", "open('play')", "p", "Play against it", "play"),
@@ -81,14 +83,15 @@ class HomeScreen(BaseScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         entry = self.list.chosen
         applies = {
-            "open": entry is not None,
+            "campaign": entry is not None and entry.is_campaign,
+            "open": entry is not None and not entry.is_campaign,
             "fold": entry is None,
             "delete": entry is None or entry.is_autosave,
         }
         return applies.get(action, True)
 
     def foremost_keys(self) -> Sequence[str]:
-        return "watch", "open", "delete", "play", "edit"
+        return "start", "watch", "open", "delete", "play", "edit"
 
     def draw(self) -> None:
         self.title_bar.show("mcterm", "watch, question and race Monte Carlo learning")
@@ -107,6 +110,11 @@ class HomeScreen(BaseScreen):
 
     def action_move(self, down: bool) -> None:
         (self.list.action_cursor_down if down else self.list.action_cursor_up)()
+
+    def action_campaign(self) -> None:
+        from mcterm.tui.campaign.chapters import CampaignScreen
+
+        self.navigator.go(CampaignScreen())
 
     def action_fold(self) -> None:
         self.list.fold_or_unfold()

@@ -59,7 +59,8 @@ class WatchScreen(LiveScreen):
             key("d", "duel", "d", "Duel: two settings at once", "duel"),
             key("m", "edit", "m", "Edit the map", "edit"),
             *SAVE_KEYS,
-            key("o", "app.back", "o", "Home: levels and saves", "home"),
+            key("o", "home", "o", "Home: levels and saves", "home"),
+            key("escape,o", "return", "esc", "Back to the challenge", "challenge"),
         ],
         **EVERYWHERE,
     }
@@ -71,7 +72,9 @@ class WatchScreen(LiveScreen):
         episodes: int | None = None,
         until_stable: int | None = None,
         editing: bool = False,
+        is_a_visit: bool = False,
     ) -> None:
+        """A visit is from a challenge, which can make the run again: unless changed, it is not autosaved."""
         session = Session([learner], episodes, until_stable)
         self.world = world_view(session.latest[0].level)
         super().__init__(session, [self.world])
@@ -83,7 +86,7 @@ class WatchScreen(LiveScreen):
         )
         self._opening_notes = opening_notes(session.latest[0])
         self._request, self._editing = Request.NOTHING, editing
-        self._has_explained_returns = False
+        self._has_explained_returns, self._is_a_visit = False, is_a_visit
 
     def compose_content(self) -> ComposeResult:
         yield self.view_bar
@@ -105,6 +108,8 @@ class WatchScreen(LiveScreen):
         applies = {
             "next_speed": board is not None and board.has_speeds,
             "edit": board is not None,
+            "home": not self._is_a_visit,
+            "return": self._is_a_visit,
             "deselect": self.world.selected is not None or self._request != Request.NOTHING,
         }
         return applies.get(action, super().check_action(action, parameters))
@@ -114,8 +119,8 @@ class WatchScreen(LiveScreen):
         if self.world.selected is not None:
             return "pause", "go on", "step", "returns", "follow", *rest
         if self.session.paused:
-            return "go on", "step", "backward pass", "turbo", "cell", "back", *rest
-        return "pause", "step", *rest
+            return "challenge", "go on", "step", "backward pass", "turbo", "cell", "back", *rest
+        return "challenge", "pause", "step", *rest
 
     def lay_out(self, content: Size) -> None:
         settings, (curve, second_curve) = self.session.snapshots[0].settings, self.curves
@@ -235,6 +240,15 @@ class WatchScreen(LiveScreen):
         if self.table and self.table.is_mounted:
             page = self.table.size.height - 1
             self.table.scroll_relative(y=page if down else -page, animate=False)
+
+    async def action_home(self) -> None:
+        await self.navigator.action_back()
+
+    action_return = action_home
+
+    def keep(self) -> None:
+        if not self._is_a_visit or self.session.latest[0].history.marks:
+            super().keep()
 
     def action_fix(self) -> None:
         finding = self.session.finding(0)

@@ -1,4 +1,4 @@
-"""The home screen's list: Continue, the levels in their groups, saves, and the autosaves folded away."""
+"""The home screen's list: the campaign, Continue, the levels in their groups, saves and autosaves."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -16,16 +16,19 @@ from mcterm.render.palette import clipped
 from mcterm.support.text import printable
 
 _SAVES_ON_TOP = 3
-_CONTINUE, _AUTOSAVES = "\0continue", "\0autosaves"  # every other option's id is its source
+# Every other option's id is its source.
+_CAMPAIGN, _CONTINUE, _AUTOSAVES = "\0campaign", "\0continue", "\0autosaves"
 
 
-class EntryList(OptionList, inherit_bindings=False):
+class BrowsedList(OptionList, inherit_bindings=False):
     """Enter is left to the screen, which says in the footer what it will do."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         binding for binding in OptionList.BINDINGS if isinstance(binding, Binding) and binding.key != "enter"
     ]
 
+
+class EntryList(BrowsedList):
     def __init__(self, selected: str) -> None:
         super().__init__(id="entries")
         self._groups = library.level_groups()
@@ -59,7 +62,7 @@ class EntryList(OptionList, inherit_bindings=False):
         """Every entry, in the order in which to read them: the user's own levels may be slow."""
         *bundled, own = self._groups.values()
         quick = [*(entry for group in bundled for entry in group), *self._saves[:20], *self.autosaves[:20]]
-        return [quick, [*self._saves[20:], *self.autosaves[20:]], own]
+        return [quick, [library.CAMPAIGN_ENTRY], [*self._saves[20:], *self.autosaves[20:]], own]
 
     def add_summaries(self, summaries: Mapping[Entry, Summary]) -> None:
         self._summaries |= summaries
@@ -88,7 +91,8 @@ class EntryList(OptionList, inherit_bindings=False):
     def _list(self) -> None:
         """The highlight stays on its entry, or if that has gone, near where it was."""
         wanted, place, scrolled = self.remembered or self._chosen_id, self.highlighted or 0, self.scroll_y
-        self._entries, options = {}, []
+        self._entries = {}
+        options = [self._option(library.CAMPAIGN_ENTRY, _CAMPAIGN, "★ ")]
         if latest := library.latest_run(self._saves, self.autosaves):
             options.append(self._option(latest, _CONTINUE, "▶ Continue "))
         newest, older = self._saves[:_SAVES_ON_TOP], self._saves[_SAVES_ON_TOP:]

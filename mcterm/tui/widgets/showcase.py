@@ -20,6 +20,7 @@ from mcterm.tui.worlds.base import Scene
 _SECONDS_BEFORE_RUNNING = 0.6  # so that scrolling through the list starts nothing
 _MOST_STATES_TO_RUN = 20_000
 _PACE = 2
+_CAMPAIGN = "Start here. Short challenges, one idea each: make agents learn, and win stars."
 
 
 class Showcase(Vertical):
@@ -52,6 +53,10 @@ class Showcase(Vertical):
     def show(self, entry: Entry, best: Score | None) -> None:
         if entry != self._entry:
             self._load(entry)
+            return
+        if entry.is_campaign:
+            self._put(entry.label, [(_CAMPAIGN, "text"), ("mcterm challenge", "faint")])
+            self._show_run()
             return
         paragraphs = [(self._problem, "bad")] if self._problem else [(self._description, "text")]
         if best:

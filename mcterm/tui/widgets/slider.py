@@ -31,6 +31,7 @@ class Slider(Panel):
         super().__init__(id=name)
         self._label, self._notches = label, notches
         self._shown = 0, "", ""
+        self.is_chosen = False  # by the keyboard, from among several
         self._dragged_to: int | None = None
 
     @property
@@ -43,21 +44,21 @@ class Slider(Panel):
         if self._dragged_to is not None:
             notch, (text, effect) = self._dragged_to, self._notches[self._dragged_to]
         palette, length = self.palette, min(len(self._track), self.room.width - _LABEL_WIDTH - len(text) - 1)
-        knob = round(notch / (len(self._notches) - 1) * (length - 1))
+        knob = round(notch / max(len(self._notches) - 1, 1) * (length - 1))
         track = [
             palette("━" * knob, "accent"),
             palette("●", "accent"),
             palette("─" * (length - knob - 1), "rule"),
         ]
         line = [
-            palette(self._label.ljust(_LABEL_WIDTH)),
+            palette(self._label.ljust(_LABEL_WIDTH), "accent" if self.is_chosen else "text", self.is_chosen),
             *track,
             palette(text.rjust(self.room.width - _LABEL_WIDTH - length), bold=True),
         ]
         self.put([line, [palette("  " + clipped(effect, self.room.width - 2), "faint")]])
 
     def explain(self, x: int, y: int) -> str:
-        return f"{self._label}: {TERMS[self._label]} Click, drag or scroll to change it."
+        return f"{self._label}: {TERMS.get(self._label, '')} Click, drag or scroll to change it."
 
     def _notch_at(self, x: int) -> int:
         share = (x - self._track.start) / (len(self._track) - 1)

@@ -10,7 +10,7 @@ from mcterm.live.replay import Replay
 from mcterm.live.tween import Tween
 from mcterm.render.board.description import describe_cell
 from mcterm.render.board.episode import add_episode
-from mcterm.render.board.overlay import Overlay
+from mcterm.render.board.overlay import Mark, Overlay
 from mcterm.render.board.painter import BoardPainter
 from mcterm.render.board.tiles import shown_states
 from mcterm.render.board.weather import lines_below
@@ -38,6 +38,7 @@ class BoardView(WorldView):
         super().__init__()
         self.painter: BoardPainter | None = None
         self.margins = 0, 0
+        self.marks: dict[int, Mark] = {}  # by cell: drawn over every scene
         self._chosen_zoom: Zoom | None = None
         self._corner = [0, 0]  # the first row and column in sight
         self._following = True
@@ -91,6 +92,7 @@ class BoardView(WorldView):
         self._followed, self._tween = int(drawing.board.cell_of[level.model.starts[0]]), Tween()
         if scene.replay:
             self._followed, self._tween = add_episode(overlay, scene.replay, drawing), scene.replay.tween
+        overlay.marks |= self.marks
         if self.selected is not None and self._speed_turns and (speeds := _states_of(level, self.selected)):
             overlay.states[self.selected] = speeds[self._speed_turns % len(speeds)]
         self._paint(picture, overlay)
