@@ -30,7 +30,7 @@ async def test_continue_is_the_last_run():
     async with watching(agent_on("tiny")) as screen:
         await screen.press("N", "N", "o")
         await screen.shows("entries", "Continue")
-        await screen.press("home")
+        await screen.press("home", "down")
         await screen.shows("about", "2 episodes of first-visit MC")
 
 
@@ -72,11 +72,11 @@ async def test_the_selection_and_the_theme_are_remembered():
     async with driving(HomeScreen) as screen:
         await screen.press("down", "down", "ctrl+t", "q")
     async with driving(HomeScreen) as screen:
-        assert (screen.top.list.chosen.source, screen.app.current_theme.dark) == ("four-by-three", False)
+        assert (screen.top.list.chosen.source, screen.app.current_theme.dark) == ("corners", False)
 
 
 async def test_damaged_preferences_are_passed_over():
     state_folder().mkdir(parents=True)
     (state_folder() / "preferences.json").write_bytes(b'{"light": "\xff')
     async with driving(HomeScreen) as screen:
-        assert (screen.top.list.chosen.source, screen.app.current_theme.dark) == ("tiny", True)
+        assert (screen.top.list.chosen.is_campaign, screen.app.current_theme.dark) == (True, True)
