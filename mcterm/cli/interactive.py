@@ -81,25 +81,36 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
 @click.command()
 @click.argument("source")
 @click.option(
-    "--difficulty", type=click.Choice(["easy", "medium", "hard"]), help="On a level: which stage of learning."
+    "--difficulty", type=click.Choice(["easy", "medium", "hard"]), help="On a level: how strong an opponent."
 )
 @click.option(
     "--rounds", type=click.IntRange(1, 1000), metavar="N", help="[default: 3 on a grid, 10 at Blackjack]"
 )
+@click.option("--drill", is_flag=True, help="At Blackjack: practise 20 hard decisions, or --rounds of them.")
 @options.setting_flags()
 @options.map_flags
-def versus(source: str, difficulty: str | None, rounds: int | None, **given: Any) -> None:
+def versus(source: str, difficulty: str | None, rounds: int | None, drill: bool, **given: Any) -> None:
     """Play against the learned policy."""
     _prepare_for_the_app()
     from mcterm.learning.sources import is_save, open_run, require_drawing
+    from mcterm.render.drawings import drawing_of
 
     agent, _ = open_run(source, given)
     require_drawing(agent.level)
+    if drill and not drawing_of(agent.level).has_drill:
+        raise SettingError("drill", "only Blackjack has one. Try: mcterm versus blackjack --drill")
+    if drill and difficulty:
+        raise SettingError("difficulty", "a drill has no opponent. Leave out --difficulty or --drill.")
     if difficulty and is_save(source):
         raise SettingError(
             "difficulty", "a save is played as it stands. Give a level to choose a difficulty."
         )
     _need_terminal(f"mcterm train {shell_word(source)}")
+    if drill:
+        from mcterm.tui.screens.drill import DrillScreen
+
+        _run(lambda: DrillScreen(agent.level, rounds))
+        return
     from mcterm.tui.screens.opponent import match_screen
 
     _run(lambda: match_screen(agent, is_save(source), difficulty, rounds))

@@ -2,13 +2,17 @@
 
 from random import Random
 
+from mcterm.game.opponents import Opponent
 from mcterm.game.rounds import Round, compared
 from mcterm.learning.snapshot import Snapshot
+from mcterm.worlds.referee import FINISHED
+
+_TRIAL_ROUNDS = 5
 
 
 class Match:
-    def __init__(self, opponent: Snapshot, length: int | None = None, seed: int | None = None) -> None:
-        self.opponent = opponent
+    def __init__(self, opponent: Opponent, length: int | None = None, seed: int | None = None) -> None:
+        self.opponent, self.level = opponent, opponent.snapshot.level
         self.rounds: list[Round] = []
         self._seeds = Random(seed)
         self.next_round()
@@ -29,6 +33,11 @@ class Match:
         return len(self.played) == self.length
 
     @property
+    def under_review(self) -> list[Round]:
+        """The round that has just ended, or all of them once the match has."""
+        return self.rounds if self.over else [self.round]
+
+    @property
     def points(self) -> tuple[float, float]:
         """Yours and the rival's: the sum of the scores, or else the rounds won."""
         played = self.played
@@ -41,6 +50,18 @@ class Match:
         return compared(*self.points)
 
     def next_round(self) -> None:
-        # Streams of the round's own: how long one round lasts has no bearing on the next one's luck.
-        luck, ties = (Random(self._seeds.getrandbits(64)) for _ in range(2))
-        self.rounds.append(Round(self.opponent, luck, ties))
+        self.rounds.append(Round(self.opponent, len(self.rounds) + 1, self._seeds))
+
+
+def is_ready_to_play(snapshot: Snapshot) -> bool:
+    """Whether in most of a few trial rounds it finishes, and does so by moves that it has tried before."""
+    seeds, model, visits = Random(0), snapshot.level.model, snapshot.estimates["visits"]
+    sound_rounds = 0
+    for number in range(_TRIAL_ROUNDS):
+        trial = Round(Opponent(snapshot), number, seeds)
+        trial.give_up()  # which leaves the agent to play on
+        moves = trial.rival.moves
+        has_tried_them = all(visits[model.observations[move.state], move.chosen] for move in moves)
+        if trial.rival.status == FINISHED and has_tried_them:
+            sound_rounds += 1
+    return sound_rounds > _TRIAL_ROUNDS / 2

@@ -6,7 +6,7 @@ from mcterm.analysis.solution import Solution
 from mcterm.game import records
 from mcterm.game.match import Match
 from mcterm.game.opponents import DIFFICULTIES
-from mcterm.game.review import accuracies
+from mcterm.game.review import review
 from mcterm.support.text import number, printable
 
 
@@ -44,8 +44,9 @@ class Score(NamedTuple):
         return f"{self.verb} {points} against {printable(self.opponent)}{skill}"
 
 
-def score_of(match: Match, opponent: str, optimal: Solution | None) -> Score:
-    level, accuracy = match.opponent.level, accuracies(match, optimal)[0]
+def score_of(match: Match, optimal: Solution | None) -> Score:
+    level, opponent = match.level, match.opponent.name
+    accuracy = review(match.played, optimal).accuracy if optimal else None
     return Score(level.fingerprint, level.name, opponent, match.result, *match.points, match.length, accuracy)
 
 

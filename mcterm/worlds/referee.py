@@ -17,6 +17,11 @@ class Move(NamedTuple):
     event: int = Event.MOVED
     where: int = 0
     slipped: bool = False
+    in_place_of: int | None = None  # the action that was chosen, if a random one was taken instead
+
+    @property
+    def chosen(self) -> int:
+        return self.action if self.in_place_of is None else self.in_place_of
 
 
 @dataclass
@@ -53,7 +58,11 @@ class Referee:
         k = model.outcome_for(side.state, action, luck)
         outcome = side.state, action, k
         event, following = int(model.event[outcome]), int(model.next[outcome])
-        side.moves.append(Move(side.state, action, event, int(model.where[outcome]), model.slips and k > 0))
+        # A slip that changes nothing, such as a pedal that fails while coasting, is not one to tell of.
+        aimed = side.state, action, 0
+        went_astray = following != model.next[aimed] or model.where[outcome] != model.where[aimed]
+        slipped = model.slips and bool(went_astray)
+        side.moves.append(Move(side.state, action, event, int(model.where[outcome]), slipped))
         side.score += self._gamma**t * float(model.reward[outcome])
         if following == END:
             side.status = IN_A_PIT if event == Event.PIT else FINISHED

@@ -25,6 +25,15 @@ class Mark(NamedTuple):
     label: str = ""  # said in place of the glyph where there is room, with the tile outlined
 
 
+class Signpost(NamedTuple):
+    """A label for a move, drawn over everything."""
+
+    cell: int
+    heading: tuple[int, int]  # down and right: the side of the cell that it stands on, or (0, 0) for on it
+    text: str
+    colour: str
+
+
 class Stride(NamedTuple):
     """The move that an actor is making, or has just made."""
 
@@ -42,6 +51,7 @@ class Actor(NamedTuple):
     stride: Stride | None = None
     speed: tuple[int, int] | None = None  # of a car, in cells down and right
     side: int = 0  # −1 or 1: it stands aside, to share its cell
+    shows_speed: bool = True  # as a line to where that would take it
 
 
 @dataclass
@@ -50,7 +60,8 @@ class Overlay:
     trail: list[Link] = field(default_factory=list)
     fresh_trail: list[Link] = field(default_factory=list)  # drawn once the strides are over
     marks: dict[int, Mark] = field(default_factory=dict)  # by cell
-    choices: dict[int, Mark] = field(default_factory=dict)  # by cell: a player's, drawn over everything
+    choices: dict[int, Mark] = field(default_factory=dict)  # by cell: where a player's moves land
+    signposts: list[Signpost] = field(default_factory=list)
     actors: list[Actor] = field(default_factory=list)
     states: dict[int, int] = field(default_factory=dict)  # by cell: the speed to show, on a racetrack
     selected: int | None = None

@@ -1,8 +1,10 @@
 """A board, layer by layer: tiles, terrain, numbers, paths, marks, weather and actors."""
 
-from mcterm.render.board.overlay import Mark, Overlay
+from math import floor
+
+from mcterm.render.board.overlay import Mark, Overlay, Signpost
 from mcterm.render.board.paths import DOUBLE, HEAVY, draw_path
-from mcterm.render.board.sprites import draw_actor
+from mcterm.render.board.sprites import draw_actor, draw_speed
 from mcterm.render.board.terrain import Scenery, TerrainPainter
 from mcterm.render.board.tiles import Tiles
 from mcterm.render.board.weather import CHANGES_PER_SECOND, draw_weather, has_weather, wind_scale
@@ -44,9 +46,13 @@ class BoardPainter:
         if tick is not None:
             draw_weather(canvas, window, self._scenery, tick)
         for actor in self.overlay.actors:
-            draw_actor(canvas, window, actor, progress)
+            draw_speed(canvas, window, actor, progress)
         for cell, mark in self.overlay.choices.items():
             self._draw_mark(canvas, cell, mark)
+        for actor in self.overlay.actors:  # after the choices, so that nothing hides one
+            draw_actor(canvas, window, actor, progress)
+        for signpost in self.overlay.signposts:
+            self._draw_signpost(canvas, signpost)
         self._terrain.underline(canvas)
         self._last = (progress, tick), canvas.lines() + wind_scale(window, canvas.palette)
         return self._last[1]
@@ -82,6 +88,21 @@ class BoardPainter:
             canvas.chip(x, y, mark.glyph, colour)
         else:
             canvas.write(x, y, mark.glyph, colour, BOLD)
+
+    def _draw_signpost(self, canvas: Canvas, signpost: Signpost) -> None:
+        """It stays in sight even where it points off the map."""
+        window, zoom = self.window, self.window.zoom
+        if not window.shows(signpost.cell):
+            return
+        text = " {} {} ".format(*signpost.text) if zoom.width >= 7 else signpost.text
+        down, right = signpost.heading
+        x, y = window.junction(signpost.cell)
+        if zoom.height == 2:  # the lane runs down the tile's edge
+            x = floor(window.centre(*divmod(signpost.cell, window.terrain.width))[0])
+        x += right * max(zoom.width, len(text)) - len(text) // 2
+        y += down * max(zoom.height, 1)
+        y = min(max(y, 0), canvas.height - 1)
+        canvas.chip(x, y, text, canvas.palette.colour(signpost.colour))
 
     def _outline(self, canvas: Canvas, cell: int, colour: Colour) -> None:
         """In the gaps around a tile. Where there are none, the tile itself is lit."""

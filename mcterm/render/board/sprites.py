@@ -10,7 +10,7 @@ from mcterm.render.board.paths import draw_line
 from mcterm.render.board.window import Window
 from mcterm.render.board.zoom import Zoom
 from mcterm.render.canvas import Canvas
-from mcterm.render.colours import Colour, blend, ink_on
+from mcterm.render.colours import blend, ink_on
 from mcterm.render.palette import BOLD
 from mcterm.support.arrays import Ints
 
@@ -41,8 +41,6 @@ def draw_actor(canvas: Canvas, window: Window, actor: Actor, progress: float) ->
     x += actor.side * max(zoom.tile_width / 4, 0.5)
     if not pose.size:
         return
-    if actor.speed and zoom.height and pose.size == 1:
-        _draw_vector(canvas, window, pose, actor.speed, colour)
     if not zoom.height:
         canvas.fill(floor(x), floor(y), 1, 1, colour)
     elif _room(zoom, actor) < 5 or not canvas.palette.in_colour:
@@ -106,11 +104,15 @@ def _shrunk(figure: Ints, size: float) -> Ints:
     return figure[np.ix_(rows, columns)]
 
 
-def _draw_vector(canvas: Canvas, window: Window, pose: Pose, speed: tuple[int, int], colour: Colour) -> None:
-    """From the car to where it would be after one more move at this speed."""
-    down, right = speed
-    if not (down or right):
+def draw_speed(canvas: Canvas, window: Window, actor: Actor, progress: float) -> None:
+    """A line from a car to where it would be after one more move at its speed."""
+    speed = actor.speed
+    if not (speed and any(speed) and actor.shows_speed and window.zoom.height):
         return
+    pose, colour = pose_of(actor, window.terrain.width, progress), canvas.palette.colour(actor.colour)
+    if pose.size < 1:
+        return
+    down, right = speed
     ends = window.centre(pose.row, pose.column), window.centre(pose.row + down, pose.column + right)
     start, tip = ((floor(x), floor(y / 2)) for x, y in ends)
     draw_line(canvas, start, tip, colour)

@@ -14,6 +14,7 @@ Phrase = tuple[str, str]  # text, and the name of its style
 class Drawing:
     world_view: ClassVar[str | None] = None  # a key of tui.worlds.WORLD_VIEWS
     how_to_play: ClassVar[str] = ""
+    has_drill: ClassVar[bool] = False  # whether its hard decisions can be practised one at a time
 
     def __init__(self, level: Level) -> None:
         self.level = level

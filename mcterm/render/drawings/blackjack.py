@@ -19,6 +19,7 @@ from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
 class BlackjackDrawing(Drawing):
     world_view = "cards"
     how_to_play = "Get nearer to 21 than the dealer, but not past it. The agent then plays the same cards."
+    has_drill = True
 
     def printed(self, picture: Picture, width: int, palette: Palette) -> tuple[list[Line], Line]:
         zoom = ChartZoom(7, 1) if width >= ChartZoom(7, 1).chart_width(True) else ChartZoom(2, 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcterm.analysis.route import Route, greedy_route
 from mcterm.learning.snapshot import Snapshot
-from mcterm.render.board.overlay import Actor, Link, Mark, Overlay, Stride
+from mcterm.render.board.overlay import Actor, Link, Mark, Overlay, Signpost, Stride
 from mcterm.render.board.painter import BoardPainter
 from mcterm.render.board.terrain import Scenery, swatch
 from mcterm.render.board.window import Window
@@ -43,8 +43,10 @@ _EVENTS: dict[int, Phrase] = {
 
 class BoardDrawing(Drawing):
     world_view = "board"
-    how_to_play = "Earn more than the agent on the way to a ★. It moves when you do, with the same luck."
+    how_to_play = "Earn more than the agent on the way to a ★. It moves when you do."
     slip_phrase: ClassVar[str] = "slipped"
+    slip_label: ClassVar[str] = "of moves slip"
+    slip_rule: ClassVar[str] = "{:.0%} of moves slip sideways. You both have the same luck."
     arrows_show_the_route: ClassVar[bool] = True
 
     def __init__(self, level: Level) -> None:
@@ -55,6 +57,13 @@ class BoardDrawing(Drawing):
     @property
     def scenery(self) -> Scenery:
         return Scenery(is_icy=self.level.model.is_random)
+
+    @property
+    def slip_chance(self) -> float:
+        """That a move does not have the outcome that it aims at."""
+        model = self.level.model
+        chances = model.chance[model.starts[0], 0]
+        return 1 - float(chances[0] if model.slips else chances.max())
 
     def printed(self, picture: Picture, width: int, palette: Palette) -> tuple[list[Line], Line]:
         terrain = self.board.terrain
@@ -152,6 +161,10 @@ class BoardDrawing(Drawing):
 
     def stride(self, state: int, action: int, target: int, event: int, slipped: bool) -> Stride:
         return Stride(int(self.board.cell_of[state]), target, self.heading(action), event, slipped)
+
+    def signpost(self, state: int, action: int, text: str, colour: str) -> Signpost:
+        """It stands the way that the move is aimed, wherever wind or a wall would leave it."""
+        return Signpost(int(self.board.cell_of[state]), self.heading(action), text, colour)
 
     def actor(self, colour: str, glyph: str, state: int, stride: Stride | None) -> Actor:
         """`state` is END once its stride has ended the episode."""

@@ -1,6 +1,6 @@
 """A racetrack: a board on which the car has a speed, and a move crosses several cells."""
 
-from mcterm.render.board.overlay import Link, Mark, Overlay
+from mcterm.render.board.overlay import Link, Mark, Overlay, Signpost
 from mcterm.render.board.terrain import Scenery
 from mcterm.render.drawings.board import BoardDrawing
 from mcterm.render.palette import Line, Palette
@@ -13,6 +13,8 @@ _LANDING_COLOURS: dict[int, str] = {Event.CRASHED: "bad", Event.ARRIVED: "reward
 class RacetrackDrawing(BoardDrawing):
     how_to_play = "Each key changes your speed. Digits on the track show where each one lands; 5 coasts."
     slip_phrase = "the pedal failed"
+    slip_label = "of pushes fail"
+    slip_rule = "{:.0%} of pushes fail, and the car coasts. You both have the same luck."
     arrows_show_the_route = False  # they are accelerations
 
     @property
@@ -51,6 +53,10 @@ class RacetrackDrawing(BoardDrawing):
         """Its tracks are dim, so that they are not taken for its speed."""
         fade = max(fade, 0.6) if colour == "agent" else fade
         return super().link(state, action, target, colour, fade)._replace(is_straight=True)
+
+    def signpost(self, state: int, action: int, text: str, colour: str) -> Signpost:
+        """It stands where the car would land."""
+        return Signpost(int(self.level.model.where[state, action, 0]), (0, 0), text, colour)
 
     def route_mark(self, action: int) -> Mark:
         return Mark("●", "good")

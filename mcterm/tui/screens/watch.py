@@ -245,10 +245,10 @@ class WatchScreen(LiveScreen):
         self.say(f"From the next episode: {finding.fix.label}.", "accent", 3)
 
     def action_versus(self) -> None:
-        from mcterm.tui.screens.versus import VersusScreen
+        from mcterm.tui.screens.opponent import match_screen_for_run
 
         self.session.halt()
-        self.navigator.open(VersusScreen(self.session.latest[0], optimal=self.session.evaluation(0).optimal))
+        self.navigator.open(match_screen_for_run(self.session.latest[0], self.session.evaluation(0).optimal))
 
     def action_edit(self) -> None:
         from mcterm.game.editing import Draft

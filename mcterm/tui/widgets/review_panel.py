@@ -1,69 +1,86 @@
-"""After a round: each side's moves that lost value, with the cost and the better move."""
+"""How to play during a round, and after it the list of your mistakes."""
 
-from mcterm.analysis.solution import Solution
-from mcterm.game.review import review
-from mcterm.game.rounds import Round
-from mcterm.render.drawings import drawing_of
-from mcterm.render.palette import Line, clipped
-from mcterm.render.race import RIVAL, YOU
-from mcterm.support.text import number, wrapped
+from mcterm.game.review import Mistake, Review
+from mcterm.render.match_report import RIGHT, WRONG, MatchReport, how_often, paragraph
+from mcterm.render.palette import Line, width_of
+from mcterm.support.text import number
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
 
 
 class ReviewPanel(Panel):
-    ROOM = Room(26, 5)
+    ROOM = Room(36, 7)
 
     def __init__(self) -> None:
         super().__init__(id="review", classes="framed")
-        self._first = 0
+        self.selected: int | None = None  # the mistake that the world shows
+        self._listed = 0
 
-    def page(self, rows: int) -> None:
-        self._first += rows
-        self.changed()
+    def step(self, way: int, count: int) -> None:
+        """Through so many mistakes. Above the first is the end of the round, with none selected."""
+        index = (-1 if self.selected is None else self.selected) + way
+        self.selected = min(index, count - 1) if index >= 0 and count else None
 
-    def show(self, played: Round, optimal: Solution | None) -> None:
-        palette = self.palette
-        if not played.over:
-            self._first = 0
-            rules = wrapped(drawing_of(played.level).how_to_play, self.room.width)
-            self.entitle("how to play")
-            self.put([[palette(line)] for line in rules])
-            return
-        lines = self._mistakes(played, optimal) if optimal else [[palette("No exact values yet.", "faint")]]
-        hidden = max(len(lines) - self.room.height, 0)
-        self._first = min(max(self._first, 0), hidden)
-        self.entitle("review", f"↓ {hidden - self._first} more" if self._first < hidden else "")
-        self.put(lines[self._first :])
+    def show(self, report: MatchReport, found: Review | None) -> None:
+        self._listed = len(found.mistakes) if found else 0
+        if not report.match.round.over:
+            self._show_rules(report)
+        elif found:
+            self._show_mistakes(report, found)
+        else:
+            self.entitle("review")
+            self.put([[self.palette("No exact values yet.", "faint")]])
 
-    def _mistakes(self, played: Round, optimal: Solution) -> list[Line]:
-        palette, level, lines = self.palette, played.level, []
-        names = [level.short_action_label(action) for action in range(len(level.actions))]
-        for who, side, (glyph, style) in (("You", played.you, YOU), ("The agent", played.rival, RIVAL)):
-            found = review(side.moves, optimal)
-            how = ", discounted" if optimal.gamma < 1 else ""
-            verdict = f" lost {number(found.cost, 3)}{how}" if found.mistakes else " made no mistake"
-            lines.append(
-                [
-                    palette(f"{glyph} {who}", style, True),
-                    palette(
-                        clipped(verdict, self.room.width - len(who) - 2), "text" if found.mistakes else "good"
-                    ),
-                ]
-            )
-            for mistake in found.mistakes:
-                place = level.state_name(int(level.model.observations[mistake.state]))
-                if level.board:  # where a long walk may pass one cell many times
-                    place = f"{mistake.move}. {place}"
-                cost = number(-mistake.cost, 3) + (f" ×{mistake.times}" if mistake.times > 1 else "")
-                line = [palette(f" {place} ", "faint"), palette(f"{names[mistake.action]} {cost}", "bad")]
-                better = palette(f" better {names[mistake.better]}", "good")
-                fits = len(place + cost + better.text) + 8 <= self.room.width
-                lines += [[*line, better]] if fits else [line, [palette("  "), better]]
-        return lines
+    def _show_rules(self, report: MatchReport) -> None:
+        """As many whole paragraphs as fit, with gaps between them if there is room."""
+        (width, height), palette = self.room, self.palette
+        paragraphs = [paragraph(rule, width, palette) for rule in report.rules()]
+        paragraphs.append(paragraph(report.level.spec.about, width, palette, "faint"))
+        has_gaps = sum(len(each) + 1 for each in paragraphs) - 1 <= height
+        lines: list[Line] = []
+        for each in paragraphs:
+            if lines and len(lines) + len(each) > height:
+                break
+            lines += [*each, []] if has_gaps else each
+        self.entitle("how to play")
+        self.put(lines)
+
+    def _show_mistakes(self, report: MatchReport, found: Review) -> None:
+        (width, height), palette = self.room, self.palette
+        lines = paragraph(report.review_summary(found), width, palette, "text" if found.mistakes else "good")
+        parts = [self._parts(report, each, index) for index, each in enumerate(found.mistakes)]
+        place_width = max((width_of(place) for place, _ in parts), default=0)
+        is_one_line = all(place_width + width_of(moves) <= width for _, moves in parts)
+        fitting = max((height - len(lines)) // (1 if is_one_line else 2), 1)
+        first = max((self.selected or 0) + 1 - fitting, 0)
+        for place, moves in parts[first : first + fitting]:
+            if is_one_line:
+                lines.append([*place, palette(" " * (place_width - width_of(place))), *moves])
+            else:
+                lines += [place, moves]
+        position = "↓ shows them" if self.selected is None else f"{self.selected + 1} of {len(parts)}"
+        self.entitle("review", position if parts else "")
+        self.put(lines)
+
+    def _parts(self, report: MatchReport, mistake: Mistake, index: int) -> tuple[Line, Line]:
+        """Where a mistake was made, and then its two moves and its cost."""
+        palette, name_of = self.palette, report.level.short_action_label
+        place = report.mistake_place(mistake)
+        if index == self.selected:
+            where = [palette("▸ ", "accent"), palette.chip(place, palette.accent)]
+        else:
+            where = [palette(f"  {place}", "faint")]
+        cost = f"  lost {number(mistake.cost, 3)} {how_often(mistake.times)}".rstrip()
+        return where, [
+            palette(f"  {WRONG} {name_of(mistake.action)}", "bad"),
+            palette(f"  {RIGHT} {name_of(mistake.better)}", "good"),
+            palette(cost),
+        ]
 
     def on_mouse_scroll_down(self) -> None:
-        self.page(1)
+        self.step(1, self._listed)
+        self.changed()
 
     def on_mouse_scroll_up(self) -> None:
-        self.page(-1)
+        self.step(-1, self._listed)
+        self.changed()

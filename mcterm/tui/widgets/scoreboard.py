@@ -1,45 +1,61 @@
-"""A match's running score."""
+"""The panels that keep a match's score: the totals, the sheet of what was played, and the opponent."""
 
 from mcterm.analysis.solution import Solution
-from mcterm.game.match import Match
-from mcterm.game.review import accuracies
-from mcterm.render.race import RIVAL, YOU
-from mcterm.support.text import short, signed
+from mcterm.game.opponents import Opponent
+from mcterm.render.match_report import WINNERS, MatchReport, Row, opponent_summary, paragraph, table
+from mcterm.support.text import number, short, signed
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
 
-_RESULTS = {1: YOU, 0: ("=", "faint"), -1: RIVAL}
-
 
 class Scoreboard(Panel):
+    ABOUT = (
+        "Accuracy is the share of moves that were the best. Given up is what the others cost in expected "
+        "return. Both count finished rounds only, and neither depends on luck."
+    )
     ROOM = Room(31, 7, most_height=7)
 
     def __init__(self) -> None:
         super().__init__(id="score", classes="framed")
 
-    def show(self, match: Match, optimal: Solution | None) -> None:
-        palette, sides = self.palette, (match.round.you, match.round.rival)
+    def show(self, report: MatchReport, optimal: Solution | None) -> None:
+        match, palette = report.match, self.palette
         if match.adds_up_scores:
-            rows = {"winnings": [signed(points) for points in match.points]}
+            score = Row("winnings", signed(match.points[0]), signed(match.points[1]))
         else:
-            rows = {
-                "moves": [f"{len(side.moves):,}" for side in sides],
-                "return": [short(side.score, 6) for side in sides],
-            }
-        rows["accuracy"] = ["" if share is None else f"{share:.0%}" for share in accuracies(match, optimal)]
-        width = min((self.room.width - 9) // 2, 12)
-        heads = [
-            palette(f"{glyph} {name}".rjust(width), colour, True)
-            for name, (glyph, colour) in (("you", YOU), ("agent", RIVAL))
-        ]
-        lines = [[palette(" " * 9), *heads]]
-        for name, (yours, theirs) in rows.items():
-            lines.append(
-                [palette(f"{name:<9}", "faint"), palette(f"{yours:>{width}}{theirs:>{width}}", bold=True)]
-            )
+            score = Row("return", short(match.round.you.score, 6), short(match.round.rival.score, 6))
+        lines = table([score, *report.skill_rows(optimal)], min(self.room.width, 36), palette)
         most = (self.room.width - 7) // 2
-        results = [_RESULTS[each.result] for each in match.played[-most:]]
+        results = [WINNERS[each.result] for each in match.played[-most:]]
         results += [("·", "faint")] * min(match.length - len(match.played), most - len(results))
         tokens = [palette(f" {glyph}", style) for glyph, style in results]
-        self.entitle("score")
+        self.entitle("score", report.luck_label())
         self.put([*lines, [palette(f"{match.round_name + 's':<7}", "faint"), *tokens]])
+
+
+class ScoreSheet(Panel):
+    """The moves of the round, or the hands of the match."""
+
+    ROOM = Room(34, 10)
+
+    def __init__(self) -> None:
+        super().__init__(id="sheet-of-play", classes="framed")
+
+    def show(self, report: MatchReport) -> None:
+        self.entitle(report.sheet_title)
+        self.put(table(report.sheet(max(self.room.height - 1, 1)), self.room.width, self.palette))
+
+
+class OpponentPanel(Panel):
+    ROOM = Room(28, 7, most_height=9)
+
+    def __init__(self) -> None:
+        super().__init__(id="opponent", classes="framed")
+
+    def show(self, opponent: Opponent, optimal: Solution | None) -> None:
+        width, palette = self.room.width, self.palette
+        lines = paragraph(f"It {opponent_summary(opponent)}.", width, palette)
+        if optimal:
+            lines += paragraph(f"The best possible is {number(optimal.value, 3)}.", width, palette, "exact")
+        self.entitle(f"opponent: {opponent.name}")
+        self.put(lines)

@@ -5,10 +5,12 @@ from typing import ClassVar, NamedTuple
 
 from textual.message import Message
 
-from mcterm.game.rounds import Round
+from mcterm.game.match import Match
+from mcterm.game.review import Mistake
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
 from mcterm.live.tween import Tween
+from mcterm.render.match_report import MatchReport
 from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
 from mcterm.render.views import View
@@ -29,6 +31,7 @@ class WorldView(Panel):
     """A *place* is what a click selects: a cell of a map, or of a chart."""
 
     match_actions: ClassVar[frozenset[str]]  # those of the match screen's actions that only some worlds have
+    match_report: ClassVar[type[MatchReport]]
 
     @dataclass
     class Pressed(Message):
@@ -95,6 +98,10 @@ class WorldView(Panel):
         """How `show_round` would use that much room."""
         return self.fit(level, width, height)
 
-    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
+    def show_round(self, match: Match, hint: Snapshot | None, tween: Tween) -> list[Line]:
         """Returns what to say while the round goes on."""
+        raise NotImplementedError
+
+    def show_mistake(self, mistake: Mistake) -> None:
+        """The moment at which it was made, with the move chosen and the better one."""
         raise NotImplementedError

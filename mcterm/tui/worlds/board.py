@@ -4,7 +4,8 @@ import numpy as np
 from textual import events
 
 from mcterm.analysis.route import greedy_route
-from mcterm.game.rounds import Round
+from mcterm.game.match import Match
+from mcterm.game.review import Mistake
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
 from mcterm.live.tween import Tween
@@ -20,7 +21,8 @@ from mcterm.render.drawings import board_drawing_of
 from mcterm.render.drawings.board import LOOP
 from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
-from mcterm.render.race import last_moves, race_overlay
+from mcterm.render.race import mistake_overlay, race_overlay
+from mcterm.render.race_report import RaceReport
 from mcterm.render.views import View
 from mcterm.tui.stage import Fit
 from mcterm.tui.worlds.base import Scene, WorldView
@@ -32,7 +34,8 @@ _WHEEL_CELLS = 3
 
 
 class BoardView(WorldView):
-    match_actions = frozenset({"move", "give_up", "review", "zoom"})
+    match_actions = frozenset({"move", "give_up", "zoom"})
+    match_report = RaceReport
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,11 +98,16 @@ class BoardView(WorldView):
             overlay.states[self.selected] = speeds[self._speed_turns % len(speeds)]
         self._paint(picture, overlay)
 
-    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
-        overlay, self._followed = race_overlay(played)
+    def show_round(self, match: Match, hint: Snapshot | None, tween: Tween) -> list[Line]:
+        overlay, self._followed = race_overlay(match.round)
         self._tween = tween
-        self._paint(Picture(played.level, hint), overlay)
-        return last_moves(played, self.palette)
+        self._paint(Picture(match.level, hint), overlay)
+        return RaceReport(match).last_moves(self.palette)
+
+    def show_mistake(self, mistake: Mistake) -> None:
+        overlay, self._followed = mistake_overlay(mistake)
+        self._tween = Tween()
+        self._paint(Picture(mistake.round.level), overlay)
 
     def show_frame(self, seconds: float) -> None:
         self._seconds = seconds

@@ -7,13 +7,15 @@ import numpy as np
 from rich.segment import Segment
 from textual import events
 
-from mcterm.game.rounds import Round
+from mcterm.game.match import Match
+from mcterm.game.review import Mistake
 from mcterm.learning.snapshot import Snapshot
 from mcterm.live.replay import Replay
 from mcterm.live.tween import Tween
 from mcterm.render.card_table import Seat, draw_outcomes, draw_table, settled
 from mcterm.render.chart import ChartZoom, draw_charts, fitting_chart_zoom, neighbour, replay_lights
 from mcterm.render.drawings.blackjack import cards_shown
+from mcterm.render.hand_report import HandReport, decision_seats
 from mcterm.render.palette import Line
 from mcterm.render.views import View
 from mcterm.support.text import number
@@ -33,6 +35,7 @@ class CardsView(WorldView):
     """A place is an observation, which at Blackjack is also the number of a state that has it."""
 
     match_actions = frozenset({"cards"})
+    match_report = HandReport
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,7 +100,8 @@ class CardsView(WorldView):
         self._seats, self._drawn_at = _seats_of(replay), None
         self.show_frame(0.0)
 
-    def show_round(self, played: Round, hint: Snapshot | None, tween: Tween) -> list[Line]:
+    def show_round(self, match: Match, hint: Snapshot | None, tween: Tween) -> list[Line]:
+        played = match.round
         dealer = cast(Dealer, played.referee)
         you = Seat(
             "you",
@@ -106,13 +110,24 @@ class CardsView(WorldView):
         )
         if played.over:
             rival = settled(Seat("agent", dealer.cards_of(played.rival)), played.rival.score)
-            self._seats = [Seat("dealer", dealer.cards), settled(you, played.you.score), rival]
+            seats = [Seat("dealer", dealer.cards), settled(you, played.you.score), rival]
         else:
             rival = Seat("agent plays after you", [], hidden=2)
-            self._seats = [Seat("dealer", dealer.cards[:1], hidden=1), you, rival]
-        self._tween, self._drawn_at = tween, None
-        self.show_frame(0.0)
+            seats = [Seat("dealer", dealer.cards[:1], hidden=1), you, rival]
+        self.show_table(seats, tween)
         return [[self.palette("Hit or stick?")]]
+
+    def show_mistake(self, mistake: Mistake) -> None:
+        you, dealer = mistake.round.you, cast(Dealer, mistake.round.referee)
+        later_hits = sum(move.action == HIT for move in you.moves[mistake.move - 1 :])
+        cards = dealer.cards_of(you)
+        held = cards[: len(cards) - later_hits]
+        self.show_table(decision_seats(held, dealer.cards[0], mistake.action, is_right=False))
+
+    def show_table(self, seats: list[Seat], tween: Tween | None = None) -> None:
+        """The cards alone, with no charts."""
+        self._seats, self._tween, self._drawn_at = seats, tween or Tween(), None
+        self.show_frame(0.0)
 
     def show_frame(self, seconds: float) -> None:
         (width, height), palette = self.room, self.palette
