@@ -67,8 +67,8 @@ def record(answer: Answer) -> None:
 def record_mistakes(level: Level, mistakes: Iterable[Mistake]) -> None:
     """Those of a match, so that the drill deals them."""
     for mistake in mistakes:
-        hand = OBSERVATIONS[level.model.observations[mistake.state]]
-        record(Answer(level.fingerprint, *hand, mistake.action, mistake.cost))
+        total, dealer, soft = OBSERVATIONS[level.model.observations[mistake.state]]
+        record(Answer(level.fingerprint, total, dealer, soft, mistake.action, mistake.cost))
 
 
 class Drill:

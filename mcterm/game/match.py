@@ -18,7 +18,9 @@ class Match:
         self.next_round()
         referee = self.round.referee
         self.length = length or referee.usual_rounds
-        self.round_name, self.adds_up_scores = referee.round_name, referee.adds_up_scores
+        self.round_name = referee.round_name
+        # Under ε a reckless route takes most rounds, and only the sum shows what its rare disasters cost.
+        self.adds_up_scores = referee.adds_up_scores or self.round.epsilon > 0
 
     @property
     def round(self) -> Round:
@@ -46,7 +48,21 @@ class Match:
         return sum(each.result > 0 for each in played), sum(each.result < 0 for each in played)
 
     @property
+    def finishes(self) -> tuple[int, int]:
+        """How many rounds you have finished, and how many the rival has."""
+        yours = sum(each.you.status == FINISHED for each in self.played)
+        return yours, sum(each.rival.status == FINISHED for each in self.played)
+
+    @property
+    def is_decided_by_finishes(self) -> bool:
+        """Where scores add up, finishing comes first: giving up would otherwise save the cost of a walk."""
+        yours, theirs = self.finishes
+        return self.adds_up_scores and yours != theirs
+
+    @property
     def result(self) -> int:
+        if self.is_decided_by_finishes:
+            return compared(*self.finishes)
         return compared(*self.points)
 
     def next_round(self) -> None:

@@ -13,7 +13,19 @@ from mcterm.worlds.kinds.blackjack.cards import Card, hand_of
 
 _FELT, _ON_FELT, _FACE, _BACK, _RED_SUIT = 0x0F5238, 0xB9DCC9, 0xF7F3E8, 0x33549E, 0xC21F30
 _RANKS = ("", "A", *map(str, range(2, 11)), "J", "Q", "K")
-_TALLEST_CARD = 9
+_TALLEST_CARD, _LEAST_HEIGHT_FOR_PIPS = 13, 11
+# By rank: the rows, of seven, that have a pair of pips, and those that have one in the middle.
+_PIPS: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {
+    2: ((), (0, 6)),
+    3: ((), (0, 3, 6)),
+    4: ((0, 6), ()),
+    5: ((0, 6), (3,)),
+    6: ((0, 3, 6), ()),
+    7: ((0, 3, 6), (1,)),
+    8: ((0, 3, 6), (1, 5)),
+    9: ((0, 2, 4, 6), (3,)),
+    10: ((0, 2, 4, 6), (1, 5)),
+}
 
 
 class Seat(NamedTuple):
@@ -24,6 +36,7 @@ class Seat(NamedTuple):
     remark_colour: str = "agent"
     is_dealt_to: bool = False  # whether its last card is the one that is on its way
     is_settled: bool = False  # whether the remark is how it fared
+    advice: str = ""  # what it should have done
 
 
 def hand_text(cards: Sequence[Card]) -> str:
@@ -77,12 +90,15 @@ def _draw_seat(
     landed = seat.cards[:-1] if seat.is_dealt_to and progress < 1 else seat.cards
     total = hand_text(landed) if landed else ""
     remark = f" {seat.remark} " if seat.remark else ""
-    name = seat.name if len(f"{seat.name} {total} {remark}") <= width else ""
-    x = left + max(width - len(f"{name} {total} {remark}".rstrip()), 0) // 2
+    advice = f" {seat.advice} " if seat.advice else ""
+    name = seat.name if len(f"{seat.name} {total} {remark}{advice}") <= width else ""
+    x = left + max(width - len(f"{name} {total} {remark}{advice}".rstrip()), 0) // 2
     canvas.write(x, top, name, _ON_FELT)
     canvas.write(x + len(name) + 1, top, total, WHITE, BOLD)
     if remark:
         canvas.chip(x + len(name + total) + 2, top, remark, DARK.colour(seat.remark_colour))
+    if advice:
+        canvas.chip(x + len(name + total + remark) + 2, top, advice, DARK.good)
 
     cards, wide = [*seat.cards, *[None] * seat.hidden], tall + 2
     # With too many to lay out, they overlap, down to their ranks.
@@ -117,9 +133,18 @@ def _draw_card(canvas: Canvas, card: Card | None, x: int, y: int, tall: int) -> 
         canvas.write(x + 1, y + min(1, tall - 1), rank + suit, ink, BOLD)
         return
     canvas.write(x + 1, y + 1, rank, ink, BOLD)
-    canvas.write(x + wide // 2, y + (tall + 1) // 2 - (tall % 2), suit, ink)
+    for across, down in _pip_places(card, tall):
+        canvas.write(x + wide // 2 + across, y + tall // 2 + down, suit, ink)
     last_line = tall - 1 if canvas.palette.in_colour else tall - 2
     canvas.write(x + wide - 1 - len(rank), y + last_line, rank, ink, BOLD)
+
+
+def _pip_places(card: Card, tall: int) -> list[tuple[int, int]]:
+    """Across and down from the card's middle."""
+    if tall < _LEAST_HEIGHT_FOR_PIPS or card.rank not in _PIPS:
+        return [(0, 0)]
+    pairs, singles = _PIPS[card.rank]
+    return [(across, row - 3) for row in pairs for across in (-3, 3)] + [(0, row - 3) for row in singles]
 
 
 def draw_outcomes(rates: Rates, width: int, palette: Palette) -> list[Line]:

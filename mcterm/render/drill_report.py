@@ -58,7 +58,12 @@ def progress_chart(drill: Drill, current: int, width: int, palette: Palette) -> 
             text = glyph.center(cell)
             line.append(palette.chip(text, palette.accent) if decision == current else palette(text, colour))
         lines.append(line)
-    return lines
+    key = [
+        palette(f"{RIGHT} known  ", "good"),
+        palette(f"{WRONG} missed  ", "bad"),
+        palette("· to come", "faint"),
+    ]
+    return [*lines, [], key]
 
 
 def answer_line(answer: Answer, width: int, palette: Palette) -> Line:

@@ -4,11 +4,11 @@ from typing import cast
 
 from mcterm.game.review import Mistake
 from mcterm.game.rounds import Round
-from mcterm.render.card_table import Seat, hand_text
+from mcterm.render.card_table import Seat
 from mcterm.render.drawings import drawing_of
 from mcterm.render.match_report import RIGHT, WRONG, MatchReport, Row, how_often
 from mcterm.support.text import number, signed
-from mcterm.worlds.kinds.blackjack.cards import ACE, Card
+from mcterm.worlds.kinds.blackjack.cards import ACE, Card, hand_of
 from mcterm.worlds.kinds.blackjack.dealing import Dealer
 from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
 from mcterm.worlds.referee import Side
@@ -39,15 +39,15 @@ class HandReport(MatchReport):
         return f"{_YOURS[yours]}, and the agent {_THEIRS[theirs]}."
 
     def final_score(self) -> str:
-        yours, theirs = map(signed, self.match.points)
-        if self.match.result == 0:
-            return f"with winnings of {yours} each"
-        if self.match.result > 0:
-            return f"with winnings of {yours} to its {theirs}"
-        return f"with winnings of {theirs} to your {yours}"
+        return f"with winnings of {self.totals()}"
+
+    def score_row(self) -> Row:
+        yours, theirs = self.match.points
+        return Row("winnings", signed(yours), signed(theirs))
 
     def ending(self, played: Round, side: Side) -> str:
-        return f"{hand_text(cast(Dealer, played.referee).cards_of(side))} {signed(side.score):>3}"
+        hand = hand_of(cast(Dealer, played.referee).cards_of(side))
+        return f"{'bust' if hand.bust else hand.total} {signed(side.score):>3}"
 
     def sheet(self, length: int) -> list[Row]:
         rows = self.round_rows()[-length:]
@@ -85,12 +85,8 @@ def decision_seats(cards: list[Card], dealers_card: Card, action: int, is_right:
     dealer = Seat("dealer", [dealers_card], hidden=1)
     if is_right:
         return [dealer, Seat("you", cards, remark=f"{RIGHT} {DID[action]}", remark_colour="good")]
-    better = "stick" if action == HIT else "hit"
-    return [
-        dealer,
-        Seat("you", cards, remark=f"{WRONG} {DID[action]}", remark_colour="bad"),
-        Seat("better", cards, remark=f"{RIGHT} {better}", remark_colour="good"),
-    ]
+    advice = f"{RIGHT} {'stick' if action == HIT else 'hit'}"
+    return [dealer, Seat("you", cards, remark=f"{WRONG} {DID[action]}", remark_colour="bad", advice=advice)]
 
 
 def _sign(payoff: float) -> int:

@@ -18,6 +18,7 @@ YOU, RIVAL = ("●", "accent"), ("@", "agent")
 WINNERS = {1: YOU, 0: ("=", "faint"), -1: RIVAL}
 WRONG, RIGHT = "✗", "✓"
 RESULT_COLOURS = {1: "good", 0: "text", -1: "bad"}
+_WIDEST_RESULTS = 54
 
 
 class Row(NamedTuple):
@@ -45,6 +46,10 @@ class MatchReport:
         """The chance that a move goes astray, in a few words."""
         return ""
 
+    def score_row(self) -> Row:
+        """The figure that the two are racing on, as it stands."""
+        raise NotImplementedError
+
     def round_verdict(self) -> str:
         raise NotImplementedError
 
@@ -62,6 +67,13 @@ class MatchReport:
 
     def mistake_sentence(self, mistake: Mistake) -> str:
         raise NotImplementedError
+
+    def totals(self) -> str:
+        """Where scores add up: both sums, with the winner's first."""
+        yours, theirs = map(signed, self.match.points)
+        if self.match.result == 0:
+            return f"{yours} each"
+        return f"{yours} to its {theirs}" if self.match.result > 0 else f"{theirs} to your {yours}"
 
     def ending(self, played: Round, side: Side) -> str:
         """How a side's round ended, for a table."""
@@ -87,11 +99,11 @@ class MatchReport:
     def skill_rows(self, optimal: Solution | None) -> list[Row]:
         """Accuracy and the value given up, over the rounds that have been played."""
         if optimal is None or not self.match.played:
-            return [Row("accuracy"), Row("given up")]
+            return [Row("accuracy"), Row("value lost")]
         yours, theirs = (review(self.match.played, optimal, of_rival) for of_rival in (False, True))
         return [
             Row("accuracy", _percent(yours.accuracy), _percent(theirs.accuracy)),
-            Row("given up", number(yours.cost, 3), number(theirs.cost, 3)),
+            Row("value lost", number(yours.cost, 3), number(theirs.cost, 3)),
         ]
 
     def review_summary(self, found: Review) -> str:
@@ -112,21 +124,22 @@ class MatchReport:
             found = review(match.played, optimal)
             text = self.review_summary(found)
             if found.mistakes:
-                text += f" The worst: {self.mistake_sentence(found.mistakes[0])}"
+                text += f" {self.mistake_sentence(found.mistakes[0])}"
             foot = paragraph(text, width, palette)
         rounds = self.round_rows()
         if len(head) + len(rounds) + len(totals) + len(foot) + 3 > height:
             results = [row.result for row in rounds]
-            rounds = [Row("did better", *(plural(results.count(side), match.round_name) for side in (1, -1)))]
-        return [*head, [], *table(rounds + totals, width, palette), [], *foot]
+            yours, theirs = (plural(results.count(side), match.round_name) for side in (1, -1))
+            rounds = [Row("did better in", yours, theirs)]
+        return [*head, [], *table(rounds + totals, min(width, _WIDEST_RESULTS), palette), [], *foot]
 
 
 def opponent_summary(opponent: Opponent) -> str:
-    """What it earns, if that is known, and why."""
+    """Why it is as strong as it is, and what it earns if that is known."""
     habit = f"has learned from {plural(opponent.snapshot.episodes, 'episode')}"
     if opponent.random_share:
-        habit = f"knows the game, but chooses {opponent.random_share:.0%} of its moves at random"
-    return f"earns {number(opponent.value, 3)}: {habit}" if isfinite(opponent.value) else habit
+        habit = f"chooses {opponent.random_share:.0%} of its moves at random"
+    return f"{habit}, and earns {number(opponent.value, 3)}" if isfinite(opponent.value) else habit
 
 
 def how_often(times: int) -> str:
@@ -140,12 +153,12 @@ def table(rows: Sequence[Row], width: int, palette: Palette) -> list[Line]:
     """The rows under the two sides' names, each with the glyph of its winner."""
     label_width = max((len(row.label) for row in rows), default=0)
     has_results = any(row.result is not None for row in rows)
-    column = min((width - label_width - (3 if has_results else 0)) // 2, 26)
-    names = [
-        palette(f"{glyph} {name}".rjust(column), colour, True)
-        for name, (glyph, colour) in (("you", YOU), ("agent", RIVAL))
-    ]
-    lines = [[palette(" " * label_width), *names]]
+    column = (width - label_width - (3 if has_results else 0)) // 2
+    names = [palette(" " * label_width)]
+    for name, (glyph, colour) in (("you", YOU), ("agent", RIVAL)):
+        heading = f"{glyph} {name}" if column > len(name) + 2 else name
+        names.append(palette(heading.rjust(column), colour, True))
+    lines = [names]
     for row in rows:
         line = [palette(row.label.ljust(label_width), "faint")]
         for text in (row.yours, row.theirs):

@@ -7,7 +7,7 @@ from mcterm.render.drawings import board_drawing_of
 from mcterm.render.drawings.base import Phrase
 from mcterm.render.match_report import RIVAL, YOU, MatchReport, Row, how_often
 from mcterm.render.palette import Line, Palette
-from mcterm.support.text import number, plural, signed
+from mcterm.support.text import number, plural, short, signed
 from mcterm.worlds.model import Event
 from mcterm.worlds.referee import FINISHED, Side
 
@@ -15,13 +15,12 @@ _ROUND_VERDICTS = {1: "You take the round", 0: "The round is a draw", -1: "The a
 # What a move does if it is certain, and what it risks if it is not.
 _DANGERS = {
     Event.FELL: ("off the cliff", "falling off the cliff"),
-    Event.CRASHED: ("and crashed", "crashing"),
+    Event.CRASHED: ("into a crash", "crashing"),
     Event.PIT: ("into a pit", "falling in"),
 }
-_SHORT_EVENTS: dict[int, str] = {
-    Event.BUMPED: "wall",
+_ENDINGS: dict[int, str] = {
     Event.FELL: "fell",
-    Event.CRASHED: "crash",
+    Event.CRASHED: "crashed",
     Event.ARRIVED: "★",
     Event.PIT: "fell",
 }
@@ -42,6 +41,8 @@ class RaceReport(MatchReport):
             rules.append(self._drawing.slip_rule.format(self._drawing.slip_chance))
         if (gamma := self.match.opponent.snapshot.settings.gamma) < 1:
             rules.append(f"Hurry: each move multiplies what is still to come by γ = {gamma:g}.")
+        if self.match.adds_up_scores:
+            return [*rules, "Finish every round. Returns add up, so one disaster can lose the match."]
         return [*rules, "Finishing beats not finishing, and then the higher return takes the round."]
 
     def luck_label(self) -> str:
@@ -50,13 +51,26 @@ class RaceReport(MatchReport):
         chance = self._drawing.slip_chance
         return f"{chance:.0%} {self._drawing.slip_label}" if chance else ""
 
+    def score_row(self) -> Row:
+        match = self.match
+        counted = match.rounds if match.adds_up_scores else [match.round]
+        yours, theirs = sum(each.you.score for each in counted), sum(each.rival.score for each in counted)
+        return Row("total" if match.adds_up_scores else "return", short(yours, 6), short(theirs, 6))
+
     def round_verdict(self) -> str:
         played = self.match.round
         return f"{_ROUND_VERDICTS[played.result]}: you {_fate(played.you)}, and it {_fate(played.rival)}."
 
     def final_score(self) -> str:
-        most, fewest = sorted(map(int, self.match.points), reverse=True)
-        draws = self.match.length - most - fewest
+        match = self.match
+        if match.is_decided_by_finishes:
+            return f"by finishing {plural(max(match.finishes), 'round')} to {min(match.finishes)}"
+        if match.adds_up_scores:
+            return f"with a total of {self.totals()}"
+        most, fewest = sorted(map(int, match.points), reverse=True)
+        if not most:
+            return "as every round was"
+        draws = match.length - most - fewest
         score = f"{plural(most, 'round')} to {fewest}"
         return f"{score}, with {draws} drawn" if draws else score
 
@@ -100,18 +114,18 @@ class RaceReport(MatchReport):
         return phrases + [(f", {text}", style) for text, style in happenings]
 
     def _noted(self, side: Side, t: int) -> str:
-        """A move, for the sheet."""
+        """A move, for the sheet: the action chosen, and the most notable thing that came of it."""
         if t >= len(side.moves):
             return "·"
-        move = side.moves[t]
-        notes = []
+        move, name_of = side.moves[t], self.level.short_action_label
+        chosen = name_of(move.chosen)
+        if move.event in _ENDINGS:
+            return f"{chosen} {_ENDINGS[move.event]}"
         if move.in_place_of is not None:
-            notes.append("random")
+            return f"{chosen} went {name_of(move.action)}"
         if move.slipped:
-            notes.append("slip")
-        if move.event in _SHORT_EVENTS:
-            notes.append(_SHORT_EVENTS[move.event])
-        return " ".join([*notes, self.level.short_action_label(move.action)])
+            return f"{chosen} slipped"
+        return f"{chosen} bumped" if move.event == Event.BUMPED else chosen
 
     def _danger(self, mistake: Mistake) -> str:
         """What the move ran into, or risked more than the better one did, as a clause."""

@@ -94,11 +94,10 @@ class BoardPainter:
         window, zoom = self.window, self.window.zoom
         if not window.shows(signpost.cell):
             return
-        text = " {} {} ".format(*signpost.text) if zoom.width >= 7 else signpost.text
+        text = " {} {} ".format(*signpost.text) if zoom.width >= 5 else signpost.text
         down, right = signpost.heading
-        x, y = window.junction(signpost.cell)
-        if zoom.height == 2:  # the lane runs down the tile's edge
-            x = floor(window.centre(*divmod(signpost.cell, window.terrain.width))[0])
+        x = floor(window.centre(*divmod(signpost.cell, window.terrain.width))[0])
+        _, y = window.junction(signpost.cell)
         x += right * max(zoom.width, len(text)) - len(text) // 2
         y += down * max(zoom.height, 1)
         y = min(max(y, 0), canvas.height - 1)

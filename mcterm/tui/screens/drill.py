@@ -116,7 +116,7 @@ class DrillScreen(BaseScreen):
 
     def _draw_panels(self, drill: Drill) -> None:
         palette, decision = self.palette, drill.questions[self._index].decision
-        self.score.entitle("value given up, in bets")
+        self.score.entitle("score, in bets")
         self.score.put(drill_report.score(drill, self.score.room.width, palette))
         self.chart.entitle("hard decisions", f"you know {len(drill.known)} of {len(drill.hard)}")
         self.chart.put(drill_report.progress_chart(drill, decision, self.chart.room.width, palette))

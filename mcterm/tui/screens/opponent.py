@@ -159,7 +159,7 @@ class OpponentScreen(BaseScreen):
     def _remarks(self) -> list[str]:
         remarks = []
         if self._unready_run:
-            remarks.append("Your run would only wander so far, so here are opponents that can play.")
+            remarks.append("Your run cannot find its way yet, so here are opponents that can.")
         if self._optimal:
             best = f"The best possible is {number(self._optimal.value, 3)}"
             if self._level.has_fog:

@@ -47,9 +47,10 @@ class VersusScreen(BaseScreen):
     ABOUT = (
         "You are blue. You and the agent get the same start and the same luck at each step. A finish beats "
         "no finish; then the higher return wins. On a level with no luck of its own, a share ε of both "
-        "players' moves go a random way. The review charges each move what it gives up in exact expected "
-        "return, whatever luck did: ✗ is your move, and ✓ the better one. Number keys move as on a keypad; "
-        "y u b n are the diagonals too. On a racetrack they accelerate, and the board shows where each lands."
+        "players' moves go a random way, and the returns add up. The review charges each move what it gives "
+        "up in exact expected return, whatever luck did: ✗ is your move, and ✓ the better one. Number keys "
+        "move as on a keypad; y u b n are the diagonals too. On a racetrack they accelerate, and the board "
+        "shows where each one lands."
     )
     KEYS: ClassVar[KeysByTask] = {
         "Play": [

@@ -2,15 +2,15 @@
 
 from mcterm.analysis.solution import Solution
 from mcterm.game.opponents import Opponent
-from mcterm.render.match_report import WINNERS, MatchReport, Row, opponent_summary, paragraph, table
-from mcterm.support.text import number, short, signed
+from mcterm.render.match_report import WINNERS, MatchReport, opponent_summary, paragraph, table
+from mcterm.support.text import number
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
 
 
 class Scoreboard(Panel):
     ABOUT = (
-        "Accuracy is the share of moves that were the best. Given up is what the others cost in expected "
+        "Accuracy is the share of moves that were the best. Value lost is what the others cost in expected "
         "return. Both count finished rounds only, and neither depends on luck."
     )
     ROOM = Room(31, 7, most_height=7)
@@ -20,11 +20,7 @@ class Scoreboard(Panel):
 
     def show(self, report: MatchReport, optimal: Solution | None) -> None:
         match, palette = report.match, self.palette
-        if match.adds_up_scores:
-            score = Row("winnings", signed(match.points[0]), signed(match.points[1]))
-        else:
-            score = Row("return", short(match.round.you.score, 6), short(match.round.rival.score, 6))
-        lines = table([score, *report.skill_rows(optimal)], min(self.room.width, 36), palette)
+        lines = table([report.score_row(), *report.skill_rows(optimal)], min(self.room.width, 36), palette)
         most = (self.room.width - 7) // 2
         results = [WINNERS[each.result] for each in match.played[-most:]]
         results += [("·", "faint")] * min(match.length - len(match.played), most - len(results))
@@ -43,11 +39,11 @@ class ScoreSheet(Panel):
 
     def show(self, report: MatchReport) -> None:
         self.entitle(report.sheet_title)
-        self.put(table(report.sheet(max(self.room.height - 1, 1)), self.room.width, self.palette))
+        self.put(table(report.sheet(max(self.room.height - 1, 1)), min(self.room.width, 48), self.palette))
 
 
 class OpponentPanel(Panel):
-    ROOM = Room(28, 7, most_height=9)
+    ROOM = Room(28, 7, most_height=7)
 
     def __init__(self) -> None:
         super().__init__(id="opponent", classes="framed")

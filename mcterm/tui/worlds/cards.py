@@ -28,7 +28,8 @@ from mcterm.worlds.level import Level
 _FIRST_PLACE = OBSERVATIONS.index((16, 10, 0))
 _LEAST_TABLE_HEIGHT, _OUTCOMES_HEIGHT = 5, 3
 _DEALING_HASTE = 2.5  # a card lands early in its beat, since the narration already tells of it
-_TALL_ROUND, _WIDE_ROUND = 27, 60  # past which the cards grow no larger
+_TALL_ROUND, _WIDE_ROUND = 27, 60  # past which room for the panels matters more than larger cards
+_WIDEST_TABLE = 100
 
 
 class CardsView(WorldView):
@@ -73,7 +74,7 @@ class CardsView(WorldView):
         return Fit(wide, min(zoom.chart_height(False) + _OUTCOMES_HEIGHT, height), detail)
 
     def fit_round(self, level: Level, width: int, height: int) -> Fit:
-        return Fit(width, height, (min(height, _TALL_ROUND), min(width, _WIDE_ROUND)))
+        return Fit(min(width, _WIDEST_TABLE), height, (min(height, _TALL_ROUND), min(width, _WIDE_ROUND)))
 
     def show(self, scene: Scene) -> None:
         replay, (width, height) = scene.replay, self.room
