@@ -8,7 +8,7 @@ from mcterm.analysis.solution import Solution
 from mcterm.game.match import Match
 from mcterm.game.opponents import Opponent
 from mcterm.game.review import Mistake, Review, review
-from mcterm.game.rounds import Round
+from mcterm.game.rounds import Round, compared
 from mcterm.render.palette import Line, Palette, clipped
 from mcterm.support.text import number, plural, signed, wrapped
 from mcterm.worlds.referee import FINISHED, GAVE_UP, Side
@@ -19,6 +19,8 @@ WINNERS = {1: YOU, 0: ("=", "faint"), -1: RIVAL}
 WRONG, RIGHT = "✗", "✓"
 RESULT_COLOURS = {1: "good", 0: "text", -1: "bad"}
 _WIDEST_RESULTS = 54
+# Said only where the result hides it.
+_BETTER_PLAYERS = {1: "Luck aside, you played better.", -1: "Luck aside, the agent played better."}
 
 
 class Row(NamedTuple):
@@ -106,12 +108,17 @@ class MatchReport:
             Row("value lost", number(yours.cost, 3), number(theirs.cost, 3)),
         ]
 
+    @property
+    def _gave_up(self) -> bool:
+        """In any round under review, whose moves then tell only part of the story."""
+        return any(each.you.status == GAVE_UP for each in self.match.under_review)
+
     def review_summary(self, found: Review) -> str:
         """It says whether it is of the round or of the whole match."""
         where = "the match" if self.match.over else f"this {self.match.round_name}"
         if found.mistakes:
             return f"{plural(found.wrong_moves, 'mistake')} in {where} cost you {number(found.cost, 3)}."
-        if any(each.you.status == GAVE_UP for each in self.match.under_review):
+        if self._gave_up:
             return "You made no mistake before giving up."
         return f"You made no mistake in {where}."
 
@@ -126,6 +133,9 @@ class MatchReport:
             if found.mistakes:
                 text += f" {self.mistake_sentence(found.mistakes[0])}"
             foot = paragraph(text, width, palette)
+            skill = compared(review(match.played, optimal, of_rival=True).cost, found.cost)
+            if skill not in (0, match.result) and not self._gave_up:
+                head += paragraph(_BETTER_PLAYERS[skill], width, palette)
         rounds = self.round_rows()
         if len(head) + len(rounds) + len(totals) + len(foot) + 3 > height:
             results = [row.result for row in rounds]

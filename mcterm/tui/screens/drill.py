@@ -139,6 +139,8 @@ class DrillScreen(BaseScreen):
         self.world.show_table(decision_seats(question.cards, question.dealers_card, answer.action, is_right))
         verdict, colour = drill_report.verdict(drill, answer), "good" if is_right else "bad"
         values = [palette(drill_report.exact_values(drill, question.decision), "faint")]
+        if is_right and question.decision in drill.missed:
+            values.append(palette(" It will come once more.", "warning"))
         return [*paragraph(verdict, self.caption.room.width, palette, colour, bold=True), values]
 
     def action_answer(self, name: str) -> None:

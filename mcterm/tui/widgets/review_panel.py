@@ -56,8 +56,10 @@ class ReviewPanel(Panel):
         for place, moves in parts[first : first + fitting]:
             if is_one_line:
                 lines.append([*place, palette(" " * (place_width - width_of(place))), *moves])
-            else:
+            elif width_of(moves) <= width:
                 lines += [place, moves]
+            else:  # part of its cost would read as another number
+                lines += [place, moves[:-1]]
         position = "↓ shows them" if self.selected is None else f"{self.selected + 1} of {len(parts)}"
         self.entitle("review", position if parts else "")
         self.put(lines)

@@ -28,7 +28,7 @@ from mcterm.worlds.level import Level
 _FIRST_PLACE = OBSERVATIONS.index((16, 10, 0))
 _LEAST_TABLE_HEIGHT, _OUTCOMES_HEIGHT = 5, 3
 _DEALING_HASTE = 2.5  # a card lands early in its beat, since the narration already tells of it
-_TALL_ROUND, _WIDE_ROUND = 27, 60  # past which room for the panels matters more than larger cards
+_TALL_ROUND, _WIDE_ROUND = 27, 40  # past which room for the panels matters more than larger cards
 _WIDEST_TABLE = 100
 
 
