@@ -4,9 +4,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import learning, screens, sizes, training
+from benchmarks import challenges, learning, screens, sizes, training
 
-GROUPS = {"learning": learning.rows, "training": training.rows, "screens": screens.rows, "sizes": sizes.rows}
+GROUPS = {
+    "learning": learning.rows,
+    "training": training.rows,
+    "screens": screens.rows,
+    "challenges": challenges.rows,
+    "sizes": sizes.rows,
+}
 
 
 def main():

@@ -59,8 +59,8 @@ class Terminal:
     def press(self, keys):
         os.write(self._child.child_fd, keys.encode())
 
-    def answer_seconds(self, keys, text):
-        self.listen(0.15)
+    def answer_seconds(self, keys, text, after=0.15):
+        self.listen(after)
         pressed = time.perf_counter() - self.started
         self.press(keys)
         return self.until(text) - pressed

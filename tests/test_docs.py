@@ -7,12 +7,18 @@ from pathlib import Path
 import pytest
 
 import mcterm
-from mcterm.cli import interactive
+from mcterm.cli import launch
 from mcterm.cli.main import commands
+from mcterm.game.campaign.challenge_file import TUNABLE, TYPES
+from mcterm.game.campaign.measures import MEASURES
 from mcterm.support import limits
+from mcterm.tui.campaign import SCREENS
+from mcterm.tui.campaign.chapters import CampaignScreen
+from mcterm.tui.screens.drill import DrillScreen
 from mcterm.tui.screens.duel import DuelScreen
 from mcterm.tui.screens.editor import EditorScreen
 from mcterm.tui.screens.home import HomeScreen
+from mcterm.tui.screens.opponent import OpponentScreen
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.screens.watch import WatchScreen
 from mcterm.worlds.header import all_keys
@@ -35,8 +41,8 @@ def squeezed(text):
 
 @pytest.mark.parametrize("name", [name for name in PAGES if examples(name)])
 def test_examples(name, monkeypatch):
-    monkeypatch.setattr(interactive, "_need_terminal", lambda instead: None)
-    monkeypatch.setattr(interactive, "_run", lambda opening: None)  # up to the point where the app opens
+    monkeypatch.setattr(launch, "need_terminal", lambda instead: None)
+    monkeypatch.setattr(launch, "run", lambda opening: None)  # up to the point where the app opens
     shutil.copytree(ROOT / "levels", "levels")
     names = {}
     for language, code in examples(name):
@@ -77,10 +83,24 @@ def test_every_flag_header_key_and_python_name_is_described():
     assert [name for name in mcterm.__all__ if f"`{name}" not in text_of("python.md")] == []
 
 
-@pytest.mark.parametrize("screen", [HomeScreen, WatchScreen, DuelScreen, VersusScreen, EditorScreen])
-def test_every_key_is_described(screen):
-    keys = [binding.key_display for binding in screen.BINDINGS if binding.tooltip]
-    assert [key for key in keys if f"`{key}`" not in text_of("keys.md")] == []
+@pytest.mark.parametrize(
+    ("page", "screens"),
+    [
+        ("keys.md", [HomeScreen, WatchScreen, DuelScreen, EditorScreen]),
+        ("matches.md", [OpponentScreen, VersusScreen, DrillScreen]),
+        ("challenges.md", [CampaignScreen, *SCREENS.values()]),
+    ],
+)
+def test_every_key_is_described(page, screens):
+    keys = {binding.key_display for screen in screens for binding in screen.BINDINGS if binding.tooltip}
+    assert [key for key in keys if f"`{key}`" not in text_of(page)] == []
+
+
+def test_every_key_and_limit_of_a_challenge_file_is_described():
+    names = [*TYPES, *MEASURES, *TUNABLE, *(key for kind in TYPES.values() for key in kind.fields)]
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", text_of("challenges.md"))] == []
+    counts = limits.CROWD, limits.CROWD_EPISODES, limits.CHALLENGE_STATES, limits.BLIND_EPISODES
+    assert [count for count in counts if f" {count:,} " not in squeezed(text_of("challenges.md"))] == []
 
 
 def test_the_stated_limits_are_the_real_ones():

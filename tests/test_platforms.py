@@ -15,7 +15,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import mcterm
-from mcterm.cli import interactive
+from mcterm.cli import launch
 from mcterm.cli.main import main
 from mcterm.live import gc_tuning
 from mcterm.support import signals, text
@@ -62,11 +62,11 @@ def test_a_tile_is_not_expanded_as_a_path(monkeypatch, capsys):
 
 def test_on_windows_the_app_needs_standard_output(monkeypatch):
     terminal = SimpleNamespace(isatty=lambda: True)
-    on_windows(monkeypatch, interactive, stdin=terminal, stdout=terminal, stderr=io.StringIO())
-    interactive._need_terminal("")
-    on_windows(monkeypatch, interactive, stdin=terminal, stdout=io.StringIO(), stderr=terminal)
+    on_windows(monkeypatch, launch, stdin=terminal, stdout=terminal, stderr=io.StringIO())
+    launch.need_terminal("")
+    on_windows(monkeypatch, launch, stdin=terminal, stdout=io.StringIO(), stderr=terminal)
     with pytest.raises(mcterm.InputError, match="needs a terminal"):
-        interactive._need_terminal("")
+        launch.need_terminal("")
 
 
 def test_on_windows_threads_switch_after_a_whole_millisecond(monkeypatch):

@@ -5,52 +5,57 @@ from typing import Any
 
 import click
 
-from mcterm.cli import interactive, options
+from mcterm.cli import launch, options
 from mcterm.cli.output import print_json
 from mcterm.support.errors import InputError, SettingError
-
-_TUNABLE = ("epsilon", "alpha", "gamma", "visits", "method", "sampling", "initial_q", "max_steps")
 
 
 @click.command()
 @click.argument("name", required=False)
-@options.setting_flags(*_TUNABLE)
+@options.setting_flags()
 @options.json_flag
 def challenge(name: str | None, as_json: bool, **flags: Any) -> None:
     """Play the campaign, or one challenge by its name or file."""
     settings = {setting: value for setting, value in flags.items() if value is not None}
-    if name:
-        _one(name, settings, as_json)
-    elif settings:
+    if settings and not name:
         raise SettingError(next(iter(settings)), "name the challenge that it is for.")
+    if name and as_json:
+        _score(name, settings)
+    elif name:
+        _play(name, settings)
     elif as_json or not sys.stdout.isatty():
         _list(as_json)
     else:
-        interactive._need_terminal("mcterm challenge --json")
-        from mcterm.tui.campaign.chapters import CampaignScreen
-
-        interactive._run(CampaignScreen)
+        _browse()
 
 
-def _one(name: str, settings: dict[str, Any], as_json: bool) -> None:
-    from mcterm.game.campaign.crowd import Attempt
+def _browse() -> None:
+    launch.prepare()
+    launch.need_terminal("mcterm challenge --json")
+    from mcterm.tui.campaign.chapters import CampaignScreen
+
+    launch.run(CampaignScreen)
+
+
+def _play(name: str, settings: dict[str, Any]) -> None:
+    launch.prepare()
     from mcterm.game.campaign.loading import load_challenge
 
     found = load_challenge(name)
     found.check_changes(settings)
-    if not as_json:
-        interactive._need_terminal("--json, which scores a tune challenge")
-        from mcterm.tui.campaign import challenge_screen
+    launch.need_terminal("--json, which scores a tune challenge")
+    from mcterm.tui.campaign import challenge_screen
 
-        screen = challenge_screen(
-            found, settings
-        )  # here, so that a bad setting is refused before the app opens
-        interactive._run(lambda: screen)
-        return
+    launch.run(lambda: challenge_screen(found, settings))
+
+
+def _score(name: str, settings: dict[str, Any]) -> None:
+    from mcterm.game.campaign.crowd import Attempt
+    from mcterm.game.campaign.loading import load_challenge
+
+    found = load_challenge(name)
     if not found.may_change:
-        raise InputError(
-            f"{name} is a {found.type} challenge, which needs the screen. Only a tune is scored here."
-        )
+        raise InputError(f"{name} is a {found.type} challenge, which needs the screen. --json scores a tune.")
     result = Attempt(found, settings).result()
     print_json(
         {

@@ -1,50 +1,20 @@
-"""Commands that open the app."""
+"""The commands that watch and play."""
 
-import gc
-import os
-import sys
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from mcterm.cli import options
-from mcterm.cli.output import note
-from mcterm.support.errors import InputError, SettingError
+from mcterm.cli import launch, options
+from mcterm.support.errors import SettingError
 from mcterm.support.text import shell_word
-
-if TYPE_CHECKING:
-    from mcterm.tui.app import Opening
-
-
-def _prepare_for_the_app() -> None:
-    """Before anything large is imported."""
-    gc.disable()  # importing makes no garbage, and looking for some takes a tenth of the time
-    os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for Textual's next frame to be painted
-
-
-def _need_terminal(instead: str) -> None:
-    screen = sys.stdout if sys.platform == "win32" else sys.stderr  # where Textual draws
-    if not all(stream and stream.isatty() for stream in (sys.stdin, screen)):
-        raise InputError(f"This needs a terminal. Without one, use: {instead}")
-
-
-def _run(opening: "Opening") -> None:
-    from mcterm.tui.app import McTermApp
-
-    app = McTermApp(opening)
-    status = app.run_and_keep()
-    with suppress(OSError):  # the terminal may have been closed
-        note(*app.parting_words)
-    os._exit(status)  # a thread may be in the middle of compiling, which an orderly exit would trip over
 
 
 def pick() -> None:
-    _prepare_for_the_app()
-    _need_terminal("mcterm train cliff (or see mcterm --help)")
+    launch.prepare()
+    launch.need_terminal("mcterm train cliff (or see mcterm --help)")
     from mcterm.tui.screens.home import HomeScreen
 
-    _run(HomeScreen)
+    launch.run(HomeScreen)
 
 
 @click.command()
@@ -55,7 +25,7 @@ def pick() -> None:
 @options.map_flags
 def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: Any) -> None:
     """Watch it learn."""
-    _prepare_for_the_app()
+    launch.prepare()
     from mcterm.learning.sources import open_runs, require_drawing
 
     varied = options.parse_vary(vary, given)
@@ -67,15 +37,15 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
     agents, episodes = open_runs(source, given, variations if varied else [{}])
     agent = agents[0]
     require_drawing(agent.level)
-    _need_terminal(f"mcterm train {shell_word(source)}")
+    launch.need_terminal(f"mcterm train {shell_word(source)}")
     if varied:
         from mcterm.tui.screens.duel import DuelScreen
 
-        _run(lambda: DuelScreen(agents, episodes, until_stable))
+        launch.run(lambda: DuelScreen(agents, episodes, until_stable))
         return
     from mcterm.tui.screens.watch import WatchScreen
 
-    _run(lambda: WatchScreen(agent, episodes, until_stable))
+    launch.run(lambda: WatchScreen(agent, episodes, until_stable))
 
 
 @click.command()
@@ -91,7 +61,7 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
 @options.map_flags
 def versus(source: str, difficulty: str | None, rounds: int | None, drill: bool, **given: Any) -> None:
     """Play against the learned policy."""
-    _prepare_for_the_app()
+    launch.prepare()
     from mcterm.learning.sources import is_save, open_run, require_drawing
     from mcterm.render.drawings import drawing_of
 
@@ -105,12 +75,12 @@ def versus(source: str, difficulty: str | None, rounds: int | None, drill: bool,
         raise SettingError(
             "difficulty", "a save is played as it stands. Give a level to choose a difficulty."
         )
-    _need_terminal(f"mcterm train {shell_word(source)}")
+    launch.need_terminal(f"mcterm train {shell_word(source)}")
     if drill:
         from mcterm.tui.screens.drill import DrillScreen
 
-        _run(lambda: DrillScreen(agent.level, rounds))
+        launch.run(lambda: DrillScreen(agent.level, rounds))
         return
     from mcterm.tui.screens.opponent import match_screen
 
-    _run(lambda: match_screen(agent, is_save(source), difficulty, rounds))
+    launch.run(lambda: match_screen(agent, is_save(source), difficulty, rounds))

@@ -119,7 +119,7 @@ class Trace:
         return int(self.level.model.where[self.moves[t].outcome])
 
     def slipped(self, t: int) -> bool:
-        return self.level.model.slips and self.moves[t].k > 0
+        return self.level.model.is_a_slip(self.moves[t].outcome)
 
     def first_visit(self, t: int) -> int:
         """The first time at which move t's action was taken from the same observation."""

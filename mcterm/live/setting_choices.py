@@ -69,7 +69,7 @@ def _all_offers(snapshot: Snapshot) -> list[Offer]:
         offer(
             "alpha",
             "α learning",
-            "How far one return moves an estimate. 1/n is the plain average, and 1 keeps only the last.",
+            "How far each new return moves an estimate. Near 0 it hardly moves, and at 1 it copies the last.",
             effects("alpha", "1/n", "20/n", 0.01, 0.1),
         ),
         offer(

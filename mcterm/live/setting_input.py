@@ -58,7 +58,7 @@ def _alpha_effect(alpha: Value) -> str:
     if alpha == "1/n":
         return "Q is a plain average"
     if isinstance(alpha, str):
-        return "Q moves less and less"
+        return "shrinks; favours the new"
     return f"Q moves {100 * alpha:.3g}% of the way"
 
 

@@ -53,11 +53,11 @@ def draw_crowd(now: Standing, final: Standing, width: int, height: int, palette:
     label = f"goal {goal.measure.text(goal.threshold)}"
     canvas.write(line - len(label) // 2, rows, label, palette.text, BOLD)
     sign = -1 if goal.measure.lower_is_better else 1
-    worst = goal.measure.text(goal.threshold - sign * behind) if behind else "worse"
+    worst = f"worst {goal.measure.text(goal.threshold - sign * behind)}" if behind else "← worse"
     if is_lost.any():
         worst = "lost"
-    best = goal.measure.text(goal.threshold + sign * ahead) if ahead else "better"
-    for x, text in ((0, f"← {worst}"), (width - len(best) - 2, f"{best} →")):
+    best = f"best {goal.measure.text(goal.threshold + sign * ahead)}" if ahead else "better →"
+    for x, text in ((0, worst), (width - len(best), best)):
         if not canvas.words[rows, max(x - 1, 0) : x + len(text) + 1].any():
             canvas.write(x, rows, text, palette.faint, DIM)
     return canvas.lines()

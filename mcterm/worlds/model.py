@@ -164,6 +164,12 @@ class Model:
         """By cumulative chance, so that two players with one `luck` in [0, 1) fare alike."""
         return pick(np.cumsum(self.chance[state, action]), luck)
 
+    def is_a_slip(self, outcome: tuple[int, int, int]) -> bool:
+        """One that changes nothing, such as a pedal that fails while coasting, does not count."""
+        aimed = outcome[0], outcome[1], 0
+        went_astray = self.next[outcome] != self.next[aimed] or self.where[outcome] != self.where[aimed]
+        return self.slips and bool(went_astray)
+
 
 def pick(cumulative: Floats, luck: float) -> int:
     return int(np.searchsorted(cumulative, luck * cumulative[-1], side="right"))

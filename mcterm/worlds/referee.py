@@ -58,11 +58,8 @@ class Referee:
         k = model.outcome_for(side.state, action, luck)
         outcome = side.state, action, k
         event, following = int(model.event[outcome]), int(model.next[outcome])
-        # A slip that changes nothing, such as a pedal that fails while coasting, is not one to tell of.
-        aimed = side.state, action, 0
-        went_astray = following != model.next[aimed] or model.where[outcome] != model.where[aimed]
-        slipped = model.slips and bool(went_astray)
-        side.moves.append(Move(side.state, action, event, int(model.where[outcome]), slipped))
+        cell = int(model.where[outcome])
+        side.moves.append(Move(side.state, action, event, cell, model.is_a_slip(outcome)))
         side.score += self._gamma**t * float(model.reward[outcome])
         if following == END:
             side.status = IN_A_PIT if event == Event.PIT else FINISHED

@@ -42,7 +42,7 @@ def test_every_fresh_world_can_be_won_and_its_best_route_earns_three_stars(seed)
         game.press(key_for(game, way))
     verdict, steps = game.verdict(), len(route) - 1
     assert (game.is_over, verdict.stars) == (True, 3)
-    assert verdict.yours.value == pytest.approx(10 * 0.95**steps - sum(0.95**k for k in range(steps)))
+    assert verdict.yours.value == verdict.best == 10 - steps
 
 
 @pytest.mark.parametrize("name", ["in-the-dark", "lost-again"])
@@ -59,3 +59,4 @@ def test_a_player_who_never_arrives_fails_even_if_the_learner_does_too():
         while not game.is_over:
             game.press(0)  # the goal is three moves away or more, so never in a straight line
         assert game.verdict().stars == 0
+        assert -25 < game.verdict().yours.value <= -10  # 15 steps at −1, or fewer and then the pit

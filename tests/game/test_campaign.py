@@ -34,6 +34,7 @@ TUNES = {
 
 # Pieces by row and column: a solution, and a likely first try that fails.
 BUILDS = {
+    "out-of-sight": ({(1, 4): "#", (2, 3): "#"}, {(0, 4): "#", (4, 2): "#"}),
     "out-of-the-way": ({(1, 3): "#", (2, 2): "#"}, {(2, 2): "#", (2, 4): "#"}),
     "thin-ice": ({(2, 2): "#", (3, 1): "#"}, {(3, 1): "#", (3, 5): "#"}),
     "the-coin-farm": ({(0, 3): "#", (1, 2): "%", (1, 4): "%"}, {(1, 2): "%", (1, 4): "%"}),

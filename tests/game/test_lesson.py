@@ -64,11 +64,14 @@ def test_any_walks_last_returns_are_asked_for(wandering, gamma):
     assert answers_until_the_next_walk(lesson_after(ways, challenge_from_text(text))) == expected
 
 
-def test_a_second_walk_with_no_repeat_is_asked_for_again_and_teaches_nothing():
+@pytest.mark.parametrize(
+    ("ways", "cause"), [(LOW_ROAD, "repeated no move"), (["up", "down", "up", "right", "right"], "all new")]
+)
+def test_a_second_walk_that_would_not_show_the_rules_is_asked_for_again(ways, cause):
     lesson = lesson_after(LOW_ROAD)
     answers_until_the_next_walk(lesson)
-    walk(lesson, LOW_ROAD)
-    assert "You repeated no move" in lesson.step.text
+    walk(lesson, ways)
+    assert cause in lesson.step.text
     assert lesson.agent.episodes == 1
 
 

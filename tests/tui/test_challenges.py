@@ -40,7 +40,7 @@ async def test_from_home_through_the_lesson_and_back_to_its_stars():
         await screen.press("enter", "1", "0", "enter", "9", "enter", "8", "enter")
         await screen.shows("board", "G=8")
         await screen.press("enter", "right", "left", "right", "right", "up", "6", "enter")
-        await screen.shows("brief", "got 8 on your first")
+        await screen.shows("brief", "got 8")
         await screen.press("7", "enter", "enter")
         await screen.shows("title", "★★★ passed")
         await screen.press("w")
@@ -56,6 +56,9 @@ async def test_a_tune_fails_hints_passes_and_leads_on():
         await attempt(screen)
         await screen.shows("title", "not yet")
         assert "Hint" not in screen.text
+        await screen.press("enter")
+        await screen.shows("caption", "Change something first")
+        await screen.press("right")
         await attempt(screen)
         await screen.shows("caption", "Hint")
         await screen.press("w", "space", "N")
@@ -66,7 +69,7 @@ async def test_a_tune_fails_hints_passes_and_leads_on():
         await attempt(screen)
         await screen.shows("title", "★★★ passed")
         await screen.shows("caption", "With ε at 0")
-        await screen.shows("crowd", "8.15 →")
+        await screen.shows("crowd", "best 8.15")
         await screen.press("enter")
         await screen.shows("title", "Mind the Gap")
     assert progress.best_stars() == {load_challenge("creature-of-habit").key: 3}

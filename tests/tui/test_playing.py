@@ -12,7 +12,7 @@ from tests.tui.driving import driving, watching
 
 async def test_from_home_through_a_match_to_the_next_opponent_and_back():
     async with driving(HomeScreen) as screen:
-        await screen.press("down", "down", "down")
+        await screen.press("down", "down", "down", "down")
         await screen.shows("about", "keep away from")
         await screen.press("p")
         await screen.shows("caption", "when 10% of moves go a random way")

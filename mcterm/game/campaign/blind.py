@@ -7,7 +7,6 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from mcterm.analysis.solution import Solution
-from mcterm.analysis.solver import LocalSolver
 from mcterm.game.campaign.challenge import Challenge
 from mcterm.learning.agent import Agent
 from mcterm.support.errors import InputError
@@ -32,7 +31,7 @@ class Experience(NamedTuple):
 class Verdict(NamedTuple):
     yours: Solution
     learners: Solution
-    optimal: Solution
+    best: float
     stars: int
 
 
@@ -98,20 +97,21 @@ class BlindGame:
         return experience
 
     def verdict(self) -> Verdict:
-        """Both policies' exact values. In a room where the player pressed nothing, theirs acts at random."""
-        model, gamma = self.level.model, self.learner.gamma
-        solver, chosen = LocalSolver(model), model.legal.copy()
+        """What each policy earns in an episode. Where the player pressed nothing, theirs is random."""
+        from mcterm.analysis.capped import capped_optimum, capped_values  # SciPy is slow to import
+
+        model, gamma, steps = self.level.model, self.learner.gamma, self.learner.settings.max_steps
+        chosen = model.legal.copy()
         for room, key in self.policy.items():
             chosen[self.states[room]] = False
             chosen[self.states[room], self.actions[key]] = True
-        yours, aimless = (solver.policy_values(policy, gamma, 0.0) for policy in (chosen, model.legal))
-        learners = solver.policy_values(self.learner.fresh().train().greedy, gamma, 0.0)
-        optimal = solver.optimum(gamma, 0.0)
-        stars = 0
+        policies = chosen, self.learner.fresh().train().greedy, model.legal
+        yours, learners, aimless = (capped_values(model, policy, gamma, steps) for policy in policies)
+        best, stars = capped_optimum(model, gamma, steps), 0
         if yours.value >= learners.value - 1e-9:
-            gain, most = yours.value - aimless.value, optimal.value - aimless.value
+            gain, most = yours.value - aimless.value, best - aimless.value
             stars = sum(gain >= share * most for share in _STAR_SHARES)
-        return Verdict(yours, learners, optimal, stars)
+        return Verdict(yours, learners, best, stars)
 
     def _begin_episode(self) -> None:
         self.episodes.append([])

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from mcterm.game.campaign.measures import MEASURES, Goal
+from mcterm.learning.resolution import resolve
 from mcterm.learning.settings import parse, shown
 from mcterm.support.errors import SettingError
 from mcterm.worlds.level import Level
@@ -57,6 +58,7 @@ class Challenge:
             if name not in self.may_change:
                 permitted = f"only {', '.join(self.may_change)}" if self.may_change else "no setting"
                 raise SettingError(name, f"this challenge lets you change {permitted}.")
-            allowed = [parse(name, choice) for choice in self.choices.get(name, ())]
-            if allowed and parse(name, value) not in allowed:
+            given, allowed = parse(name, value), [parse(name, each) for each in self.choices.get(name, ())]
+            if allowed and given not in allowed:
                 raise SettingError(name, f"this challenge offers {', '.join(map(shown, allowed))}.")
+        resolve(self.level, changes)  # refuses any that do not go with the rest

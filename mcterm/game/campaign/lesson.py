@@ -104,7 +104,7 @@ class Lesson:
 
     def _script(self) -> Iterator[Step]:
         yield Step(
-            "Walk to the ★ with the arrow keys. Every move pays a reward, or costs one.",
+            "Walk to the ★ with the arrow keys. Each move has a reward, which may be a cost.",
             True,
             shows_table=False,
         )
@@ -123,14 +123,7 @@ class Lesson:
             shows_q=True,
         )
 
-        text = "Walk again, and dawdle: make the same move from the same cell twice. Back and forth will do."
-        while True:
-            self._start_walking()
-            yield Step(text, True, shows_q=True)
-            walked = self._trace_of(self._moves)
-            if any(walked.first_visit(t) != t for t in range(len(walked.moves))):
-                break
-            text = "You repeated no move. Try again: go one way, come back, and then go the same way again."
+        yield from self._second_walk()
         self.trace = self.agent.record_moves(self._moves)
         yield from self._first_visit_questions()
         yield Step(
@@ -139,6 +132,21 @@ class Lesson:
             updates_shown=len(self.trace.updates),
             shows_q=True,
         )
+
+    def _second_walk(self) -> Iterator[Step]:
+        """Until it has a repeat, for the first-visit rule, and a move of the first walk's, to average."""
+        earlier = {(move.state, move.action) for move in self._moves}
+        text = "Walk the same way again, but dawdle: go forward, back, and forward again, to repeat a move."
+        while True:
+            self._start_walking()
+            yield Step(text, True, shows_q=True)
+            pairs = [(move.state, move.action) for move in self._moves]
+            if len(set(pairs)) == len(pairs):
+                text = "You repeated no move. Try again: go one way, come back, and go the same way again."
+            elif earlier.isdisjoint(pairs):
+                text = "That was all new, so there is nothing to average. Dawdle along your first walk."
+            else:
+                return
 
     def _return_question(self, update: Update) -> Step:
         t, gamma = update.t, self.agent.gamma
@@ -150,12 +158,11 @@ class Lesson:
             return Step(text, answer=update.sample, working="its own reward and no more")
         later = number(update.next_value)
         discount = f" Later rewards count {number(gamma)} times as much." if gamma < 1 else ""
-        added = f"{number(gamma)} × {later}" if gamma < 1 else later
         return Step(
             f"Step {t + 1} paid {reward}, and the step after it has a return of {later}.{discount} "
             f"What is the return of step {t + 1}?",
             answer=update.sample,
-            working=f"{reward} plus {added}",
+            working=f"{reward} plus {self._discounted(update.next_value)}",
         )
 
     def _first_visit_questions(self) -> Iterator[Step]:
@@ -163,38 +170,32 @@ class Lesson:
         by_step = {update.t: update for update in trace.updates}
         repeat = next(t for t in range(len(trace.moves)) if trace.first_visit(t) != t)
         first = by_step[trace.first_visit(repeat)]
+        reward, later = signed(trace.moves[first.t].reward), self._discounted(first.next_value)
         yield Step(
-            f"You made {self._name_of(first.t)} twice: step {first.t + 1} returned {number(first.sample)}, "
-            f"and step {repeat + 1} returned {number(by_step[repeat].sample)}. An episode counts only a "
-            "move's first visit. Which return is learned?",
+            f"Steps {first.t + 1} and {repeat + 1} were the same move from the same cell. An episode counts "
+            "only the first visit. So what return does that move learn?",
             answer=first.sample,
-            working=f"the return of the earlier one, step {first.t + 1}",
+            working=f"the return of step {first.t + 1}: {reward} plus {later}",
             updates_shown=trace.updates.index(first),
             subject=first.t,
             shows_q=True,
         )
-        # Best of all is a move that has had two different returns, and so has something to average.
-        changes = [(update, update.change) for update in trace.updates if update.change]
-        update, change = max(
-            changes,
-            key=lambda pair: (pair[1].after.visits, pair[1].q_before != pair[0].sample, pair[0] is first),
-        )
-        name, new = self._name_of(update.t), number(update.sample)
-        text = f"{name} has had none before, and now gets {new}."
-        working = "the average of that one return"
-        if change.after.visits > 1:
-            old = number(change.q_before)
-            text = f"{name} got {old} on your first walk, and {new} on this one."
-            working = f"halfway between {old} and {new}"
+        # Best of all is a move whose two returns differ.
+        changes = [(each, each.change) for each in trace.updates if each.change]
+        changes = [(each, change) for each, change in changes if change.after.visits > 1]
+        update, change = max(changes, key=lambda pair: (pair[1].q_before != pair[0].sample, pair[0] is first))
+        old, new = number(change.q_before), number(update.sample)
+        way = trace.level.action_label(trace.moves[update.t].action)
         yield Step(
-            f"Q is the average of a move's returns. {text} What is its new Q?",
+            f"Q is the average of a move's returns. The move at step {update.t + 1}, {way}, got {old} on "
+            f"your first walk, and {new} on this one. What is its new Q?",
             answer=change.after.q,
-            working=working,
+            working=f"halfway between {old} and {new}",
             updates_shown=trace.updates.index(update),
             subject=update.t,
             shows_q=True,
         )
 
-    def _name_of(self, t: int) -> str:
-        level, move = self.agent.level, self.trace.moves[t]
-        return f"{level.action_label(move.action)} from {level.state_name(self.trace.observation(t))}"
+    def _discounted(self, later_return: float) -> str:
+        gamma = self.agent.gamma
+        return f"{number(gamma)} × {number(later_return)}" if gamma < 1 else number(later_return)

@@ -21,7 +21,6 @@ SCREENS: dict[str, type[ChallengeScreen]] = {
 
 def challenge_screen(challenge: Challenge, settings: Mapping[str, Any] | None = None) -> ChallengeScreen:
     """`settings` are those to begin with, where any may change."""
-    challenge.check_changes(settings or {})
     screen = SCREENS[challenge.type](challenge, settings or {})
     if successor := successor_of(challenge.name):
         screen.successor = lambda: challenge_screen(load_challenge(successor))

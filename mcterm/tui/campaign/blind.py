@@ -116,10 +116,11 @@ class BlindScreen(ChallengeScreen):
             f"{ARROWS[name]} went {level.actions[action]}"
             for name, action in zip(KEYS, self.game.actions, strict=True)
         )
-        yours, theirs, best = (number(each.value, 3) for each in verdict[:3])
-        summary = f"Your policy earns {yours}, and the learner's {theirs}. The best possible is {best}."
-        self.show_brief((f"This was the world. Your keys: {keys}.", False), (summary, True))
-        policies = {"your policy": verdict.yours, "the learner's": verdict.learners}
+        yours, theirs = number(verdict.yours.value, 3), number(verdict.learners.value, 3)
+        best = number(verdict.best, 3)
+        summary = f"In an episode your policy earns {yours}, and the learner's {theirs}. The best is {best}."
+        self.show_brief((f"The keys: {keys}.", False), (summary, True))
+        policies = {"your policy, and what it earns": verdict.yours, "the learner's": verdict.learners}
         for frame, board, (title, solution) in zip(self.frames, self.boards, policies.items(), strict=True):
             frame.border_title = title
             board.show(Scene(Picture(level, exact=solution, view=VIEWS["optimal"])))

@@ -17,7 +17,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.render.board.overlay import Mark
 from mcterm.render.crowd import Try, draw_crowd, draw_result
 from mcterm.render.picture import Picture
-from mcterm.support.text import plural
+from mcterm.support.text import plural, wrapped
 from mcterm.tui.campaign.base import ChallengeScreen
 from mcterm.tui.keys import key
 from mcterm.tui.widgets.panel import Panel
@@ -26,12 +26,13 @@ from mcterm.tui.worlds.board import BoardView
 from mcterm.worlds.level import Level
 
 _STAGES, _STAGE_SECONDS = 7, 0.2
-_LINES_FOR_A_CHART_AND_BARS = 38
+_LINES_FOR_A_CHART_AND_BARS, _LEAST_RESULT_LINES = 38, 6
+_LEGEND = "The map is a typical agent's: a cell's value, best move (∗ is a tie) and visits."
 ATTEMPT_KEYS = [
     key("enter", "attempt", "enter", "Let the agents learn", "try it"),
     key("enter", "next_challenge", "enter", "The next challenge", "next challenge"),
     key("w", "watch(0)", "w", "Watch the worst agent learn", "watch worst"),
-    key("b", "watch(-1)", "b", "Watch the best agent learn", "watch best"),
+    key("b", "watch(-1)", "b", "Watch the best agent learn", "best"),
 ]
 
 
@@ -130,7 +131,7 @@ class CrowdScreen(ChallengeScreen):
         return applies.get(action, True)
 
     def foremost_keys(self) -> Sequence[str]:
-        return "try it", "next challenge", "change", "choose", "place", "move", "back", "watch worst"
+        return "try it", "next challenge", "change", "choose", "place", "move", "back", "watch worst", "best"
 
     def after_change(self) -> None:
         """The result in sight is no longer that of what the player has chosen."""
@@ -155,12 +156,22 @@ class CrowdScreen(ChallengeScreen):
 
     def _draw_result(self) -> None:
         now = self._standings[self._stage] if self._standings else None
-        self.result.entitle("result", "map: a middling agent" if self._typical and self.world.display else "")
-        if self.result.room:
-            self.result.put(draw_result(self.challenge, now, self._tries, *self.result.room, self.palette))
+        (width, height), palette, legend = self.result.room, self.palette, []
+        self.result.entitle("result")
+        if not self.result.room:
+            return
+        if self._typical and self.world.display and isinstance(self.world, BoardView):
+            legend = [[palette(line, "faint")] for line in wrapped(_LEGEND, width)]
+        if height - len(legend) < _LEAST_RESULT_LINES:
+            legend = []
+        lines = draw_result(self.challenge, now, self._tries, width, height - len(legend), palette)
+        self.result.put([*lines, *[[]] * (height - len(lines) - len(legend)), *legend])
 
     def action_attempt(self) -> None:
         if self._is_running:
+            return
+        if self.stars is not None:
+            self.say("The same choice always gets the same result. Change something first.", "warning")
             return
         attempt = Attempt(self.challenge, self.changes(), self.level)
         self._is_running, self.stars = True, None

@@ -19,6 +19,10 @@ from mcterm.tui.widgets.slider import Slider
 from mcterm.tui.worlds import world_view
 
 _LONGEST_VALUE_BESIDE = 6  # a longer one, such as a method's name, goes under its slider
+_SHRINKING_STEPS = (
+    "n counts a move's returns, so α shrinks as they come. 1/n is their plain average. A larger number on "
+    "top keeps α high for longer, and forgets old returns."
+)
 
 
 class TuneScreen(CrowdScreen):
@@ -100,6 +104,8 @@ class TuneScreen(CrowdScreen):
         value = shown(values[offer.name])
         if not offer.can_be_typed:
             return f"{offer.meaning} Now {value}: {offer.choices[value]}."
+        if value.endswith("/n"):
+            return _SHRINKING_STEPS
         return f"{offer.title}: {offer.meaning}"
 
     def _turn_to(self, index: int, notch: int) -> None:
