@@ -9,9 +9,10 @@ from mcterm.game.campaign.crowd import Standing
 from mcterm.game.campaign.progress import star_row
 from mcterm.render.canvas import Canvas
 from mcterm.render.palette import BOLD, DIM, Line, Palette, clipped
-from mcterm.support.arrays import Floats, Ints
+from mcterm.support.arrays import Bools, Floats, Ints
+from mcterm.support.text import plural
 
-_PITCH = 3  # of the bars
+_LEAST_PITCH, _MOST_BARS = 3, 20
 _SHARE_SHORT_OF_THE_GOAL = 0.6  # of the width
 _EIGHTHS = np.array([0, *map(ord, "▁▂▃▄▅▆▇█")], np.uint32)
 _FURTHEST = 20  # times the goal's own size: a policy that all but never ends would flatten the rest
@@ -26,41 +27,44 @@ class Try(NamedTuple):
 
 
 def draw_crowd(now: Standing, final: Standing, width: int, height: int, palette: Palette) -> list[Line]:
-    """Better is to the right. Each side of the goal has its own scale, which fits the final scores."""
+    """A histogram with better to the right, on a scale that fits the final scores."""
     canvas, goal, rows = Canvas(width, height, palette), now.challenge.goal, height - 1
-    bars = max((width - 1) // _PITCH, 2)
+    pitch = max(width // _MOST_BARS, _LEAST_PITCH)
+    bars = max((width - 1) // pitch, 4)
     short_bars = round(bars * _SHARE_SHORT_OF_THE_GOAL)
-    line = short_bars * _PITCH
-    leads, final_leads = _leads(now), _leads(final)
-    ahead = final_leads.max(initial=0)
-    is_lost = final_leads < -_FURTHEST * max(abs(goal.threshold), ahead, 1)
-    behind = -final_leads[~is_lost].min(initial=0)
-    if is_lost.any():
-        behind *= 2  # so that the last bar is theirs alone
-    has_met = goal.is_met(now.scores)
+    leads, final_leads, line = _leads(now), _leads(final), short_bars * pitch
 
-    short = _counts(-leads[~has_met], behind or ahead or 1.0, short_bars)[::-1]
-    met = _counts(leads[has_met], ahead or behind or 1.0, bars - short_bars)
+    ahead, is_lost = final_leads.max(initial=0), _is_lost(final)
+    behind = -final_leads[~is_lost].min(initial=0)
+    bars_in_scale = short_bars / 2 if is_lost.any() else short_bars  # the lost have the last bar alone
+    bar_span = max(behind / bars_in_scale, ahead / (bars - short_bars)) or 1.0
+    has_met = goal.is_met(now.scores)
+    short = _counts(-leads[~has_met] / bar_span, short_bars)[::-1]
+    met = _counts(leads[has_met] / bar_span, bars - short_bars)
+
     most = max(short.max(), met.max(), len(leads) // 3, 1)
     for counts, left, colour in ((short, 0, palette.bad), (met, line + 2, palette.good)):
         for index in np.flatnonzero(counts).tolist():
-            x, eighths = left + index * _PITCH, int(np.ceil(counts[index] / most * 8 * (rows - 1)))
+            x, eighths = left + index * pitch, int(np.ceil(counts[index] / most * 8 * (rows - 1)))
             filled = (eighths - 8 * np.arange(rows)[::-1, None]).clip(0, 8)
-            canvas.scatter(np.s_[:rows, x : x + 2], _EIGHTHS[filled], colour)
-            canvas.write(x, rows - 1 - (eighths + 7) // 8, f"{counts[index]:>2}", colour, BOLD)
-
+            canvas.scatter(np.s_[:rows, x : x + pitch - 1], _EIGHTHS[filled], colour)
+            canvas.write(x, rows - 1 - (eighths + 7) // 8, str(counts[index]).center(pitch - 1), colour, BOLD)
     canvas.scatter(np.s_[:rows, line], "┆", palette.text)
     label = f"goal {goal.measure.text(goal.threshold)}"
     canvas.write(line - len(label) // 2, rows, label, palette.text, BOLD)
-    sign = -1 if goal.measure.lower_is_better else 1
-    worst = f"worst {goal.measure.text(goal.threshold - sign * behind)}" if behind else "← worse"
-    if is_lost.any():
-        worst = "lost"
-    best = f"best {goal.measure.text(goal.threshold + sign * ahead)}" if ahead else "better →"
-    for x, text in ((0, worst), (width - len(best), best)):
+    for x, text in ((0, "← worse"), (width - len("better →"), "better →")):
         if not canvas.words[rows, max(x - 1, 0) : x + len(text) + 1].any():
             canvas.write(x, rows, text, palette.faint, DIM)
     return canvas.lines()
+
+
+def footnote(now: Standing) -> str:
+    """How far the crowd has got, or once it has finished, its extremes."""
+    if not now.is_final:
+        return f"after {plural(now.episodes, 'episode')}"
+    ranked, is_lost, measure = now.ranked(), _is_lost(now), now.challenge.goal.measure
+    texts = ["lost" if is_lost[agent] else measure.text(now.scores[agent]) for agent in ranked]
+    return f"worst {texts[0]}, best {texts[-1]}"
 
 
 def draw_result(
@@ -89,6 +93,12 @@ def _leads(standing: Standing) -> Floats:
     return -leads if goal.measure.lower_is_better else leads
 
 
-def _counts(distances: Floats, span: float, bars: int) -> Ints:
-    """Outwards from the goal. The last bar also holds any that are further."""
-    return np.bincount((distances / span * bars).clip(0, bars - 1).astype(np.int64), minlength=bars)
+def _is_lost(standing: Standing) -> Bools:
+    """The agents that are off any useful scale."""
+    leads = _leads(standing)
+    return leads < -_FURTHEST * max(abs(standing.challenge.goal.threshold), float(leads.max()), 1)
+
+
+def _counts(distances: Floats, bars: int) -> Ints:
+    """Distances are in bars, outwards from the goal. The last bar also holds any that are further."""
+    return np.bincount(distances.clip(0, bars - 1).astype(np.int64), minlength=bars)

@@ -7,6 +7,9 @@ from contextlib import closing
 import pytest
 
 import mcterm
+from mcterm.game import drill
+from mcterm.game.campaign import progress
+from mcterm.game.campaign.loading import load_challenge
 from mcterm.game.records import VERSION, scores_path
 from mcterm.game.scores import Score, best_scores, record
 from tests.helpers import FIXTURES
@@ -40,6 +43,15 @@ def test_format_1_opens_whole():
     assert best_scores() == {fingerprint: Score(fingerprint, "Cliff Walking", "hard", 1, 2, 1, 3, 0.75)}
     record(WIN)
     assert len(best_scores()) == 2
+
+
+def test_format_2_opens_whole():
+    scores_path().parent.mkdir(parents=True)
+    shutil.copy(FIXTURES / "scores-2.sqlite", scores_path())
+    blackjack = mcterm.load_level("blackjack")
+    assert best_scores() == {"abc": WIN}
+    assert progress.best_stars() == {load_challenge("mind-the-gap").key: 2}
+    assert drill.past_answers(blackjack) == [drill.Answer(blackjack.fingerprint, 16, 10, 0, 0, 0.25)]
 
 
 @pytest.mark.parametrize("reason", ["newer", "not a database"])

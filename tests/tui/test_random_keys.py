@@ -4,6 +4,8 @@ from random import Random
 import pytest
 from textual import events
 
+from mcterm.game.campaign.loading import load_challenge
+from mcterm.tui.campaign import challenge_screen
 from mcterm.tui.screens.home import HomeScreen
 from mcterm.tui.screens.watch import WatchScreen
 from tests.helpers import agent_on
@@ -39,12 +41,20 @@ RUNS = [
 
 @pytest.mark.parametrize(("name", "method"), RUNS)
 async def test_no_keys_clicks_or_resizes_crash_it(name, method):
-    random = Random(name or 0)
-    async with driving(
-        (lambda: WatchScreen(agent_on(name, method=method))) if name else HomeScreen
-    ) as screen:
+    opening = (lambda: WatchScreen(agent_on(name, method=method))) if name else HomeScreen
+    assert await survives(opening, Random(name or 0), KEYS, 200)
+
+
+@pytest.mark.parametrize("name", ["first-steps", "house-money", "the-coin-farm", "in-the-dark"])
+async def test_nor_do_they_crash_a_challenge(name):
+    keys = ["up", "down", "left", "right", "enter"] * 3 + ["space", "tab", "1", "minus"]
+    assert await survives(lambda: challenge_screen(load_challenge(name)), Random(name), keys, 120)
+
+
+async def survives(opening, random, keys, count):
+    async with driving(opening) as screen:
         app = screen.app
-        for _ in range(200):
+        for _ in range(count):
             chance = random.random()
             if chance < 0.06:
                 odd = random.randint(50, 200), random.randint(16, 60)
@@ -54,8 +64,8 @@ async def test_no_keys_clicks_or_resizes_crash_it(name, method):
                 place = random.randrange(app.size.width), random.randrange(max(app.size.height - 1, 1))
                 await screen.pilot.click(offset=place)
             else:
-                key = random.choice(KEYS)
+                key = random.choice(keys)
                 app.post_message(events.Key(key, key if len(key) == 1 else None))
                 await asyncio.sleep(random.choice([0, 0, 0.01]))
         await screen.pilot.pause()
-        assert app.return_code is None
+        return app.return_code is None

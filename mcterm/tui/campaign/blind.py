@@ -30,11 +30,17 @@ class BlindScreen(ChallengeScreen):
         "with as many episodes. To pass, do as well as the learner, and get halfway from aimless to perfect."
     )
     DEFAULT_CSS = """
+    BlindScreen #dark {
+        align: center middle;
+    }
     BlindScreen #notebook {
         width: 1fr;
+        max-width: 84;
+        max-height: 26;
     }
     BlindScreen #episodes {
         width: 24;
+        max-height: 26;
     }
     BlindScreen #revealed, BlindScreen.-revealed #dark {
         display: none;

@@ -15,7 +15,7 @@ from mcterm.learning.agent import Agent
 from mcterm.learning.resolution import resolve
 from mcterm.learning.snapshot import Snapshot
 from mcterm.render.board.overlay import Mark
-from mcterm.render.crowd import Try, draw_crowd, draw_result
+from mcterm.render.crowd import Try, draw_crowd, draw_result, footnote
 from mcterm.render.picture import Picture
 from mcterm.support.text import plural, wrapped
 from mcterm.tui.campaign.base import ChallengeScreen
@@ -51,6 +51,9 @@ class CrowdScreen(ChallengeScreen):
     CrowdScreen #crowd {
         height: 1fr;
         display: none;
+    }
+    CrowdScreen.-tall #crowd {
+        max-height: 15;
     }
     CrowdScreen.-attempted #crowd {
         display: block;
@@ -149,7 +152,7 @@ class CrowdScreen(ChallengeScreen):
         self.world.show(Scene(Picture(level, typical)))
         if self._standings and self.crowd.room:
             now, final = self._standings[self._stage], self._standings[-1]
-            self.crowd.entitle(challenge.goal.measure.title, f"after {plural(now.episodes, 'episode')}")
+            self.crowd.entitle(challenge.goal.measure.title, footnote(now))
             self.crowd.put(draw_crowd(now, final, *self.crowd.room, self.palette))
         self._draw_result()
         self.show_caption(self.draw_controls())
