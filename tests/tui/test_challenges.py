@@ -15,7 +15,7 @@ from tests.tui.driving import driving
 
 @pytest.fixture(autouse=True)
 def quick_playback(monkeypatch):
-    monkeypatch.setattr(crowd, "_STAGE_SECONDS", 0.01)
+    monkeypatch.setattr(crowd, "_ATTEMPT_SECONDS", 0)
 
 
 def playing(name, size=(80, 24), **settings):

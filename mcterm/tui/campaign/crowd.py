@@ -1,7 +1,8 @@
 """A challenge that is scored by a crowd of agents: see them learn, and then how they ended."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple
 
 import numpy as np
 from textual.app import ComposeResult
@@ -25,7 +26,7 @@ from mcterm.tui.worlds.base import Scene, WorldView
 from mcterm.tui.worlds.board import BoardView
 from mcterm.worlds.level import Level
 
-_STAGES, _STAGE_SECONDS = 7, 0.2
+_STAGES, _ATTEMPT_SECONDS, _LEAST_STAGE_SECONDS = 7, 1.3, 0.04
 _LINES_FOR_A_CHART_AND_BARS, _LEAST_RESULT_LINES = 38, 6
 _LEGEND = "The map is a typical agent's: a cell's value, best move (∗ is a tie) and visits."
 ATTEMPT_KEYS = [
@@ -34,6 +35,12 @@ ATTEMPT_KEYS = [
     key("w", "watch(0)", "w", "Watch the worst agent learn", "watch worst"),
     key("b", "watch(-1)", "b", "Watch the best agent learn", "best"),
 ]
+
+
+class _Learned(NamedTuple):
+    attempt: Attempt
+    standings: list[Standing]
+    typical: Snapshot  # the agent with the median score
 
 
 class CrowdPanel(Panel):
@@ -79,7 +86,7 @@ class CrowdScreen(ChallengeScreen):
         self._attempt: Attempt | None = None  # the last, whose standings these are
         self._standings: list[Standing] = []
         self._stage = 0  # the standing in sight
-        self._typical: Snapshot | None = None  # the middling agent, once it has learned
+        self._typical: Snapshot | None = None  # once the crowd has finished
         self._is_running = self._has_left = False
         self._tries: list[Try] = []
 
@@ -180,34 +187,39 @@ class CrowdScreen(ChallengeScreen):
         self._is_running, self.stars = True, None
         self.clear_messages()
         self.redraw()
-        self.later(lambda: self._run(attempt), lambda found: self._show_learning(attempt, *found))
+        due = monotonic() + _ATTEMPT_SECONDS
+        self.later(lambda: self._learn(attempt), lambda learned: self._show_learning(learned, due))
 
-    def _run(self, attempt: Attempt) -> tuple[list[Standing], Snapshot | None]:
+    def _learn(self, attempt: Attempt) -> _Learned | None:
+        """On a thread. None if the player has left."""
         standings = []
         for standing in attempt.standings(_STAGES):
             standings.append(standing)
             if self._has_left:
-                return [], None
+                return None
         ranked = standings[-1].ranked()
-        return standings, attempt.agent(ranked[len(ranked) // 2]).train().snapshot()
+        return _Learned(attempt, standings, attempt.agent(ranked[len(ranked) // 2]).train().snapshot())
 
-    def _show_learning(self, attempt: Attempt, standings: list[Standing], typical: Snapshot | None) -> None:
-        """Learning takes a moment, so its stages are played back slowly enough to see."""
-        if not standings:
+    def _show_learning(self, learned: _Learned | None, due: float) -> None:
+        """Learning is too quick to see, so its stages are played back until the result is `due`."""
+        if learned is None:
             return
-        self._attempt, self._standings, self._stage, self._typical = attempt, standings, 0, None
+        standings = learned.standings
+        self._attempt, self._standings, self._stage, self._typical = learned.attempt, standings, 0, None
         self.add_class("-attempted")
+        self.redraw()
 
         def show_next_stage() -> None:
             self._stage = min(self._stage + 1, len(standings) - 1)
-            if standings[self._stage].is_final:
+            if self._is_running and standings[self._stage].is_final:
                 timer.stop()
-                self._is_running, self._typical = False, typical
+                self._is_running, self._typical = False, learned.typical
                 self._tries.append(Try(self.choice_in_brief(), standings[-1].successes))
                 self.finish_attempt(standings[-1].stars)
             self.redraw()
 
-        timer = self.set_interval(_STAGE_SECONDS, show_next_stage)
+        stage_seconds = max((due - monotonic()) / len(standings), _LEAST_STAGE_SECONDS)
+        timer = self.set_interval(stage_seconds, show_next_stage)
 
     def action_watch(self, rank: int) -> None:
         from mcterm.tui.screens.watch import WatchScreen
