@@ -26,4 +26,4 @@ def test_a_wheel_holds_everything_and_runs_outside_the_checkout():
         Path.cwd()
     )
     assert "−13" in output(*MCTERM, "solve", "cliff")
-    assert '"passed": true' in output(*MCTERM, "challenge", "mind-the-gap", "--epsilon", "0.2", "--json")
+    assert '"passed":true' in output(*MCTERM, "challenge", "mind-the-gap", "--epsilon", "0.2", "--json")

@@ -57,6 +57,7 @@ class Method:
     name: str  # as users type it
     title: str  # may name a setting in braces
     summary: str  # what sets it apart, in a few plain words
+    explanation: str  # the same for someone who has not met it, in two lines of the screen at most
     starts_anywhere = False  # episodes begin at a random state and action
     off_policy = False  # returns are weighted by importance sampling
     bootstraps = False  # Q moves towards other estimates after each step, not towards whole returns
@@ -96,6 +97,7 @@ class OnPolicy(Method):
     name = "on-policy"
     title = "{visits}-visit MC"
     summary = "learns from whole episodes"
+    explanation = "Monte Carlo: it plays to the end, and each move learns the return that really followed."
 
     def kernel_update(self, options: Options) -> int:
         return kernel_data.ON_POLICY
@@ -120,6 +122,7 @@ class ExploringStarts(OnPolicy):
     name = "exploring-starts"
     title = "MC with exploring starts"
     summary = "starts anywhere, then is greedy"
+    explanation = "Monte Carlo, but each episode starts with a random cell and move, so all get tried."
     starts_anywhere = True
 
     def needs(self, level: Level, predicting: bool, defaults: Mapping[str, Any]) -> dict[str, Need]:
@@ -136,6 +139,7 @@ class OffPolicy(OnPolicy):
     name = "off-policy"
     title = "off-policy MC, {sampling}"
     summary = "explores, but values greedy play"
+    explanation = "Monte Carlo that explores, but weights its returns to learn what greedy play earns."
     off_policy = True
     aims_past_exploring = True
     unused_settings = ()
@@ -196,6 +200,9 @@ class Sarsa(Method):
     name = "sarsa"
     title = "Sarsa"
     summary = "learns from its next estimate"
+    explanation = (
+        "It bootstraps: each move learns at once, from its own guess about the move that it makes next."
+    )
     bootstraps = True
     unused_settings = ("sampling", "visits")
     target_name = "T"
@@ -224,6 +231,7 @@ class QLearning(Sarsa):
     name = "q-learning"
     title = "Q-learning"
     summary = "learns from its best next estimate"
+    explanation = "It bootstraps: each move learns at once, from its own guess about the best move after it."
     aims_past_exploring = True
     can_predict = False
     _play_line = "take A, ε-greedy; see R, S′"

@@ -54,8 +54,8 @@ def settled(seat: Seat, reward: float) -> Seat:
     if reward == 0:
         return seat._replace(remark="draws", remark_colour="faint")
     if reward > 0:
-        return seat._replace(remark=f"wins +{reward:g}", remark_colour="reward")
-    return seat._replace(remark="loses −1", remark_colour="bad")
+        return seat._replace(remark=f"wins {reward:g}", remark_colour="reward")
+    return seat._replace(remark="loses 1", remark_colour="bad")
 
 
 def draw_table(

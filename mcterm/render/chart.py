@@ -39,6 +39,8 @@ class ChartZoom(NamedTuple):
         """For the labels at its left. The soft chart's also parts it from the hard one."""
         if not soft:
             return _HARD_MARGIN
+        if self.width == 1:
+            return _NARROW_SOFT_MARGIN + 1  # a wider cell ends in a space of its own
         return _SOFT_MARGIN if self.width > 2 else _NARROW_SOFT_MARGIN
 
     def chart_width(self, soft: bool) -> int:

@@ -28,7 +28,7 @@ def score(drill: Drill, width: int, palette: Palette) -> list[Line]:
     rows = {
         "right": f"{drill.right_answers} of {len(drill.answers)}",
         "you gave up": _in_bets(drill.cost),
-        '"hit below 17"': _in_bets(drill.cost_of_rule_of_thumb),
+        '"hit below 17" would': _in_bets(drill.cost_of_rule_of_thumb),
     }
     lines = [
         [palette(name, "faint"), palette(figure.rjust(width - len(name)), bold=True)]
@@ -49,7 +49,7 @@ def progress_chart(drill: Drill, current: int, width: int, palette: Palette) -> 
     labels = [label if len(label) < cell else "T" for label in DEALER_LABELS]
     heads = "".join(label.center(cell) for label in labels)
     lines = [[palette("dealer".ljust(_ROW_NAME_WIDTH), "faint"), palette(heads)]]
-    hands = {(OBSERVATIONS[decision][2], OBSERVATIONS[decision][0]) for decision in drill.hard}
+    hands = {(OBSERVATIONS[decision][2], OBSERVATIONS[decision][0]) for decision in marks}
     for soft, total in sorted(hands):
         line = [palette(f"{'soft' if soft else 'hard'} {total}".ljust(_ROW_NAME_WIDTH), "faint")]
         for dealer in range(1, len(DEALER_LABELS) + 1):
@@ -84,7 +84,7 @@ def result(drill: Drill, width: int, height: int, palette: Palette) -> list[Line
         head = paragraph(f"★ {right}: you gave up nothing.", width, palette, "good", bold=True)
     rule = f'"Hit below 17" would have given up {_in_bets(drill.cost_of_rule_of_thumb)}.'
     head += paragraph(rule, width, palette)
-    standing = f"You know {len(drill.known)} of the {len(drill.hard)} hard decisions."
+    standing = f"You know {len(drill.known)} of the {len(drill.hard)} tricky decisions."
     if drill.missed:
         standing += f" {plural(len(drill.missed), 'missed one')} will come back."
     foot = paragraph(standing, width, palette)

@@ -149,7 +149,7 @@ def opponent_summary(opponent: Opponent) -> str:
     habit = f"has learned from {plural(opponent.snapshot.episodes, 'episode')}"
     if opponent.random_share:
         habit = f"chooses {opponent.random_share:.0%} of its moves at random"
-    return f"{habit}, and earns {number(opponent.value, 3)}" if isfinite(opponent.value) else habit
+    return f"{habit}, and averages {number(opponent.value, 3)}" if isfinite(opponent.value) else habit
 
 
 def how_often(times: int) -> str:

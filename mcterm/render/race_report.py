@@ -138,7 +138,22 @@ class RaceReport(MatchReport):
             risk = chance(mistake.action, event)
             if risk > chance(mistake.better, event):
                 return f" {certain}" if risk > 0.999 else f", with a {risk:.0%} risk of {risked}"
-        return " into a wall" if chance(mistake.action, Event.BUMPED) > 0.999 else ""
+        if chance(mistake.action, Event.BUMPED) > 0.999:
+            return " into a wall"
+        return self._danger_of_a_random_move(mistake) if mistake.round.epsilon else ""
+
+    def _danger_of_a_random_move(self, mistake: Mistake) -> str:
+        """From where the move leads, and not from where the better one does. There is no other luck."""
+        model = self.level.model
+
+        def leads_beside(action: int, event: Event) -> bool:
+            following = model.next[mistake.state, action, 0]
+            return bool(following >= 0 and (model.event[following, :, 0] == event).any())
+
+        for event, (certain, _) in _DANGERS.items():
+            if leads_beside(mistake.action, event) and not leads_beside(mistake.better, event):
+                return f", to where a random move can send you {certain}"
+        return ""
 
 
 def _fate(side: Side) -> str:

@@ -81,7 +81,7 @@ def test_a_wrong_answer_gets_the_working_and_then_the_answer():
     with pytest.raises(InputError, match="Type a number"):
         lesson.answer("")
     assert lesson.answer("10,0")[0]
-    assert lesson.answer("3") == (False, "Not quite. It is −1 plus 10.")
+    assert lesson.answer("3") == (False, "Not quite, and that costs half a star. It is −1 plus 10.")
     assert lesson.answer("4") == (False, "No: −1 plus 10, which is 9.")
     assert (lesson.step.answer, lesson.stars) == (8, 2)
 

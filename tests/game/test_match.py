@@ -232,3 +232,13 @@ def test_a_run_is_ready_to_play_once_it_has_learned(name):
     agent = agent_on(name)
     assert not is_ready_to_play(agent.snapshot())
     assert is_ready_to_play(agent.train(5000).snapshot())
+
+
+def test_walking_beside_the_cliff_is_blamed_on_the_random_moves():
+    match = Match(Opponent(agent_on("cliff").train().snapshot()), 1, seed=0)
+    for action in (UP, RIGHT):
+        match.round.move(action)
+    match.round.give_up()
+    (mistake,) = review(match.rounds, optimum_of(match)).mistakes
+    sentence = RaceReport(match).mistake_sentence(mistake)
+    assert "→ right, to where a random move can send you off the cliff, when ↑ up" in sentence

@@ -120,3 +120,13 @@ async def test_a_teachers_words_stay_text():
             assert "[/i]" in screen.text
             assert "\x1b" not in screen.text
             await screen.press("enter")
+
+
+async def test_methods_are_listed_and_chosen_by_key_or_click():
+    async with playing("on-the-edge") as screen:
+        await screen.shows("knobs", "○ q-learning")
+        await screen.press("down")
+        await screen.shows("knobs", "● sarsa")
+        await screen.click_on("q-learning", "knobs")
+        await screen.shows("caption", "guess about the best")
+        assert screen.top.changes() == {"method": "q-learning"}

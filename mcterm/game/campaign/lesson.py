@@ -83,7 +83,7 @@ class Lesson:
             self.mistakes += 1
             self._wrong_tries += 1
             if self._wrong_tries < _TRIES:
-                return False, f"Not quite. It is {step.working}."
+                return False, f"Not quite, and that costs half a star. It is {step.working}."
         self.go_on()
         return is_right, f"{'Yes' if is_right else 'No'}: {step.working}, which is {number(step.answer)}."
 
@@ -136,7 +136,7 @@ class Lesson:
     def _second_walk(self) -> Iterator[Step]:
         """Until it has a repeat, for the first-visit rule, and a move of the first walk's, to average."""
         earlier = {(move.state, move.action) for move in self._moves}
-        text = "Walk the same way again, but dawdle: go forward, back, and forward again, to repeat a move."
+        text = "Walk the same way again, but repeat a move: take a step, come back, and take it again."
         while True:
             self._start_walking()
             yield Step(text, True, shows_q=True)

@@ -28,7 +28,7 @@ from mcterm.worlds.level import Level
 
 _STAGES, _ATTEMPT_SECONDS, _LEAST_STAGE_SECONDS = 7, 1.3, 0.04
 _LINES_FOR_A_CHART_AND_BARS, _LEAST_RESULT_LINES = 38, 6
-_LEGEND = "The map is a typical agent's: a cell's value, best move (∗ is a tie) and visits."
+_LEGEND = "Arrows: a typical agent's best moves (∗ is a tie). Numbers: value, then visits."
 ATTEMPT_KEYS = [
     key("enter", "attempt", "enter", "Let the agents learn", "try it"),
     key("enter", "next_challenge", "enter", "The next challenge", "next challenge"),

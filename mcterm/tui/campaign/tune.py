@@ -9,19 +9,20 @@ from textual.containers import Vertical
 from mcterm.game.campaign.challenge import Challenge
 from mcterm.game.campaign.knobs import knob_for
 from mcterm.learning.agent import Agent
+from mcterm.learning.methods import METHODS
 from mcterm.learning.settings import shown
 from mcterm.live.setting_choices import offers_by_name
 from mcterm.live.setting_input import DIALS
 from mcterm.tui.campaign.base import LEAVING_KEYS
 from mcterm.tui.campaign.crowd import ATTEMPT_KEYS, CrowdScreen
 from mcterm.tui.keys import KeysByTask, bindings_of, key
-from mcterm.tui.widgets.slider import Slider
+from mcterm.tui.widgets.slider import ChoiceList, Slider
 from mcterm.tui.worlds import world_view
 
 _LONGEST_VALUE_BESIDE = 6  # a longer one, such as a method's name, goes under its slider
 _SHRINKING_STEPS = (
-    "n counts a move's returns, so α shrinks as they come. 1/n is their plain average. A larger number on "
-    "top keeps α high for longer, and forgets old returns."
+    "α is how far a new return moves an estimate. Here it shrinks as n, the count of returns, grows. 1/n is "
+    "the plain average, and 10/n forgets faster."
 )
 
 
@@ -58,13 +59,11 @@ class TuneScreen(CrowdScreen):
             for name in challenge.may_change
         ]
         self._notches, self._chosen = [knob.start for knob in self.knobs], 0
+        self._is_a_list = len(self.knobs) == 1 and not self._offers[self.knobs[0].name].can_be_typed
+        widget = ChoiceList if self._is_a_list else Slider
         self._sliders = [
-            Slider(
-                knob.name,
-                self._offers[knob.name].title,
-                [self._texts(knob.name, each) for each in knob.notches],
-            )
-            for knob in self.knobs
+            widget(name, self._offers[name].title, [self._texts(name, each) for each in notches])
+            for name, notches, _ in self.knobs
         ]
 
     def _usual_notches(self, name: str) -> list[Any]:
@@ -73,7 +72,7 @@ class TuneScreen(CrowdScreen):
     def _texts(self, name: str, value: Any) -> tuple[str, str]:
         """Beside the slider, and under it."""
         text = shown(value)
-        if len(text) > _LONGEST_VALUE_BESIDE:
+        if len(text) > _LONGEST_VALUE_BESIDE and not self._is_a_list:
             return "", text
         if name in DIALS and value in DIALS[name].notches:
             return text, DIALS[name].effect(value)
@@ -93,7 +92,9 @@ class TuneScreen(CrowdScreen):
         yield knobs
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return len(self.knobs) > 1 if action == "choose" else super().check_action(action, parameters)
+        if action == "choose":
+            return len(self.knobs) > 1 or self._is_a_list
+        return super().check_action(action, parameters)
 
     def draw_controls(self) -> str:
         values = self.changes()
@@ -103,7 +104,7 @@ class TuneScreen(CrowdScreen):
         offer = self._offers[self.knobs[self._chosen].name]
         value = shown(values[offer.name])
         if not offer.can_be_typed:
-            return f"{offer.meaning} Now {value}: {offer.choices[value]}."
+            return METHODS[value].explanation if value in METHODS else f"{value}: {offer.choices[value]}."
         if value.endswith("/n"):
             return _SHRINKING_STEPS
         return f"{offer.title}: {offer.meaning}"
@@ -124,5 +125,8 @@ class TuneScreen(CrowdScreen):
         self._turn_to(self._chosen, self._notches[self._chosen] + way)
 
     def action_choose(self, way: int) -> None:
+        if self._is_a_list:
+            self.action_turn(way)
+            return
         self._chosen = (self._chosen + way) % len(self.knobs)
         self.redraw()

@@ -25,7 +25,7 @@ from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.worlds.cards import CardsView
 from mcterm.worlds.level import Level
 
-DRILL_SUMMARY = "the hard decisions and those you have missed, with no luck"
+DRILL_SUMMARY = "tricky decisions and those you have missed, with no luck"
 _PANELS_WIDTH, _WIDE_PANELS_WIDTH, _WIDE = 32, 46, 100
 
 
@@ -118,7 +118,7 @@ class DrillScreen(BaseScreen):
         palette, decision = self.palette, drill.questions[self._index].decision
         self.score.entitle("score, in bets")
         self.score.put(drill_report.score(drill, self.score.room.width, palette))
-        self.chart.entitle("hard decisions", f"you know {len(drill.known)} of {len(drill.hard)}")
+        self.chart.entitle("tricky decisions", f"you know {len(drill.known)} of {len(drill.hard)}")
         self.chart.put(drill_report.progress_chart(drill, decision, self.chart.room.width, palette))
         width, height = self.answers.room
         lines = [drill_report.answer_line(each, width, palette) for each in drill.answers[-height:]]

@@ -161,7 +161,7 @@ class OpponentScreen(BaseScreen):
         if self._unready_run:
             remarks.append("Your run cannot find its way yet, so here are opponents that can.")
         if self._optimal:
-            best = f"The best possible is {number(self._optimal.value, 3)}"
+            best = f"The best possible average is {number(self._optimal.value, 3)}"
             if self._level.has_fog:
                 best += " if you can see"
             if self._optimal.epsilon:

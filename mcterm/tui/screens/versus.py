@@ -60,7 +60,7 @@ class VersusScreen(BaseScreen):
             key("space", "next_or_coast", "space"),
             key("h", "cards('hit')", "h", "Hit", "hit"),
             key("s", "cards('stick')", "s", "Stick", "stick"),
-            key("v", "hint", "v", "Hint: the agent's Q values", "hint"),
+            key("v", "hint", "v", "Hint: an agent's Q values", "hint"),
             key("g", "give_up", "g", "Give up this round", "give up"),
             *ZOOM_KEYS,
         ],
@@ -170,6 +170,11 @@ class VersusScreen(BaseScreen):
     def _shows_hint(self) -> bool:
         return self._hinting and not self.match.round.over
 
+    @property
+    def _adviser(self) -> Opponent:
+        """Whose Q values a hint shows: the strongest at hand, since a weak opponent's would mislead."""
+        return self._ladder[-1] if self._ladder else self.match.opponent
+
     def lay_out(self, content: Size) -> None:
         wanted: dict[Widget, Room] = {self.scoreboard: self.scoreboard.ROOM}
         if self._shows_hint:
@@ -191,7 +196,7 @@ class VersusScreen(BaseScreen):
             self.review.show(report, found)
         if self.inspector.room:
             observation = int(self.level.model.observations[match.round.you.state])
-            self.inspector.show(Evaluation(match.opponent.snapshot), observation, hint=True)
+            self.inspector.show(Evaluation(self._adviser.snapshot), observation, hint=True)
         commentary = self._draw_world(report, found)
         self.caption.put(self.message() or commentary)
 
@@ -210,7 +215,7 @@ class VersusScreen(BaseScreen):
             mistake = found.mistakes[self.review.selected]
             self.world.show_mistake(mistake)
             return paragraph(report.mistake_sentence(mistake), self.caption.room.width, palette, bold=True)
-        hint = match.opponent.snapshot if self._shows_hint else None
+        hint = self._adviser.snapshot if self._shows_hint else None
         commentary = self.world.show_round(match, hint, self._tween)
         if not match.round.over:
             return commentary
@@ -273,7 +278,7 @@ class VersusScreen(BaseScreen):
     def _start(self, opponent: Opponent) -> None:
         self.keep()
         self.match = Match(opponent, self.match.length)
-        self._recorded = self._has_shown_result = False
+        self._hinting = self._recorded = self._has_shown_result = False
         self._after_move()
 
     def _review_from_the_worst(self) -> None:
@@ -321,6 +326,9 @@ class VersusScreen(BaseScreen):
 
     def action_hint(self) -> None:
         self._hinting = not self._hinting
+        self.clear_messages()
+        if self._hinting:
+            self.say("Each cell's value, best move and visits, as an agent has learned them.")
         self.redraw()
 
     def action_review(self, way: int) -> None:

@@ -52,6 +52,6 @@ class OpponentPanel(Panel):
         width, palette = self.room.width, self.palette
         lines = paragraph(f"It {opponent_summary(opponent)}.", width, palette)
         if optimal:
-            lines += paragraph(f"The best possible is {number(optimal.value, 3)}.", width, palette, "exact")
+            lines += paragraph(f"The best average is {number(optimal.value, 3)}.", width, palette, "exact")
         self.entitle(f"opponent: {opponent.name}")
         self.put(lines)

@@ -90,3 +90,22 @@ class Slider(Panel):
 
     def on_mouse_scroll_down(self) -> None:
         self.post_message(self.Nudged(self, up=False))
+
+
+class ChoiceList(Slider):
+    """A slider's stand-in for values that are names: a line for each, so that all can be seen at once."""
+
+    def on_mount(self) -> None:
+        self.styles.height = len(self._notches)
+
+    def show(self, notch: int, text: str, effect: str) -> None:
+        lines = [[self.palette(f"○ {name}")] for name, _ in self._notches]
+        lines[notch] = [self.palette(f"● {text}", "accent", bold=True)]
+        self.put(lines)
+
+    def explain(self, x: int, y: int) -> str:
+        return "Click a line to choose it."
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        event.prevent_default()  # the slider's own, which starts a drag
+        self.post_message(self.Moved(self, min(event.y, len(self._notches) - 1)))
