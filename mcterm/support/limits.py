@@ -16,6 +16,7 @@ RUNS = 100_000
 EXACT_BY_DEFAULT_STATES = 100_000
 CROWD = 200  # agents in a challenge
 CROWD_EPISODES = 20_000_000  # of all of them together
+TUNED_SETTINGS = 4
 CHALLENGE_STATES = 10_000
 CHALLENGE_LISTED_BYTES = 2**20  # a larger file in levels/ is not looked into for a challenge
 WALKED_SIDE = 6  # of a map that a lesson or a blind challenge has the player walk

@@ -37,6 +37,8 @@ S.G
         ('"tune"', '"tuen"', 7, "tune"),
         ("may_change", "may_chnage", 8, "may_change"),
         ('["epsilon"]', '["episodes"]', 8, "cannot be tuned"),
+        ('["epsilon"]', '["sampling"]', 8, "no use for sampling"),
+        ('["epsilon"]', '["epsilon", "alpha", "gamma", "visits", "method"]', 8, "at most 4"),
         ('["epsilon"]', '"epsilon"', 8, "a list of settings"),
         ("goal = -2", 'goal = "high"', 9, "goal"),
         ("goal = -2\n", "", 6, "needs a line such as goal"),

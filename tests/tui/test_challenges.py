@@ -130,3 +130,12 @@ async def test_methods_are_listed_and_chosen_by_key_or_click():
         await screen.click_on("q-learning", "knobs")
         await screen.shows("caption", "guess about the best")
         assert screen.top.changes() == {"method": "q-learning"}
+
+
+async def test_a_setting_that_the_chosen_method_lacks_is_left_out():
+    Path("work.txt").write_text(HOMEWORK.replace('["epsilon"]', '["method", "sampling"]'))
+    async with playing("work.txt") as screen:
+        await attempt(screen)
+        await screen.shows("result", "5 of 5")
+        await screen.press("right", "right")
+        assert screen.top.changes() == {"method": "off-policy", "sampling": "weighted"}

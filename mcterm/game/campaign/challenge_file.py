@@ -115,9 +115,14 @@ def _check_size(section: _Section, agents: int) -> None:
 def _read_tune(challenge: Challenge, section: _Section) -> Challenge:
     typed = section.required("may_change", '["epsilon"]')
     names = tuple(dict.fromkeys(name.strip().lower().replace("-", "_") for name in typed))
+    if len(names) > limits.TUNED_SETTINGS:
+        raise section.error("may_change", f"at most {limits.TUNED_SETTINGS} settings fit on the screen.")
+    in_use = resolve(section.level, {}).in_use()
     for name in names:
         if name not in TUNABLE:
             raise section.error("may_change", f"{printable(name)} cannot be tuned. {nearest(name, TUNABLE)}")
+        if name not in in_use and "method" not in names:
+            raise section.error("may_change", f"this level's method has no use for {name}.")
     choices = {}
     for name, values in section.values.get("choices", {}).items():
         key = f"choices.{name}"

@@ -10,6 +10,7 @@ from mcterm.game.campaign.challenge import Challenge
 from mcterm.game.campaign.knobs import knob_for
 from mcterm.learning.agent import Agent
 from mcterm.learning.methods import METHODS
+from mcterm.learning.resolution import resolve
 from mcterm.learning.settings import shown
 from mcterm.live.setting_choices import offers_by_name
 from mcterm.live.setting_input import DIALS
@@ -78,8 +79,16 @@ class TuneScreen(CrowdScreen):
             return text, DIALS[name].effect(value)
         return text, ""
 
-    def changes(self) -> dict[str, Any]:
+    @property
+    def _values(self) -> dict[str, Any]:
         return {knob.name: knob.notches[notch] for knob, notch in zip(self.knobs, self._notches, strict=True)}
+
+    def changes(self) -> dict[str, Any]:
+        """Without any that the chosen method has no use for."""
+        values = self._values
+        method = {name: value for name, value in values.items() if name == "method"}
+        in_use = resolve(self.challenge.level, method).in_use()
+        return {name: value for name, value in values.items() if name in in_use}
 
     def choice_in_brief(self) -> str:
         return " ".join(map(shown, self.changes().values()))
@@ -97,7 +106,7 @@ class TuneScreen(CrowdScreen):
         return super().check_action(action, parameters)
 
     def draw_controls(self) -> str:
-        values = self.changes()
+        values = self._values
         for index, (slider, knob) in enumerate(zip(self._sliders, self.knobs, strict=True)):
             slider.is_chosen = index == self._chosen and len(self.knobs) > 1
             slider.show(self._notches[index], *self._texts(knob.name, values[knob.name]))
