@@ -63,7 +63,7 @@ def _all_offers(snapshot: Snapshot) -> list[Offer]:
         offer(
             "gamma",
             "γ foresight",
-            "The discount: how much a reward counts if it comes one step later.",
+            "How much a reward counts if it comes one step later. It is also called the discount.",
             effects("gamma", 0.5, 0.9, 0.99, 1),
         ),
         offer(

@@ -63,8 +63,12 @@ def footnote(now: Standing) -> str:
     if not now.is_final:
         return f"after {plural(now.episodes, 'episode')}"
     ranked, is_lost, measure = now.ranked(), _is_lost(now), now.challenge.goal.measure
-    texts = ["lost" if is_lost[agent] else measure.text(now.scores[agent]) for agent in ranked]
-    return f"worst {texts[0]}, best {texts[-1]}"
+    worst, best = (measure.text(now.scores[agent]) for agent in (ranked[0], ranked[-1]))
+    if is_lost.all():
+        return "all of them get lost"
+    if is_lost.any():
+        return f"{is_lost.sum()} got lost, best {best}"
+    return f"all score {best}" if worst == best else f"worst {worst}, best {best}"
 
 
 def draw_result(

@@ -139,3 +139,9 @@ async def test_a_setting_that_the_chosen_method_lacks_is_left_out():
         await screen.shows("result", "5 of 5")
         await screen.press("right", "right")
         assert screen.top.changes() == {"method": "off-policy", "sampling": "weighted"}
+
+
+async def test_a_crowd_that_never_arrives_is_said_to_be_lost():
+    async with playing("the-long-way-home") as screen:
+        await attempt(screen)
+        await screen.shows("crowd", "all of them get lost")
