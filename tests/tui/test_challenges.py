@@ -69,7 +69,7 @@ async def test_a_tune_fails_hints_passes_and_leads_on():
         await attempt(screen)
         await screen.shows("title", "★★★ passed")
         await screen.shows("caption", "With ε at 0")
-        await screen.shows("crowd", "best 8.15")
+        await screen.shows("crowd", "all score 8.15")
         await screen.press("enter")
         await screen.shows("title", "Mind the Gap")
     assert progress.best_stars() == {load_challenge("creature-of-habit").key: 3}
