@@ -3,8 +3,8 @@
 from mcterm.game.drill import Answer, Drill
 from mcterm.render.chart import DEALER_LABELS
 from mcterm.render.hand_report import DID, DOING, other_action, situation, wrong_decision
-from mcterm.render.match_report import RIGHT, WRONG, paragraph
-from mcterm.render.palette import Line, Palette, clipped
+from mcterm.render.match_report import RIGHT, WRONG
+from mcterm.render.palette import Line, Palette, clipped, paragraph
 from mcterm.support.text import number, plural
 from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK
 

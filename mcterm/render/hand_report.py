@@ -3,7 +3,7 @@
 from typing import cast
 
 from mcterm.game.review import Mistake
-from mcterm.game.rounds import Round
+from mcterm.game.rounds import Round, compared
 from mcterm.render.card_table import Seat
 from mcterm.render.drawings import drawing_of
 from mcterm.render.match_report import RIGHT, WRONG, MatchReport, Row, how_often
@@ -33,7 +33,7 @@ class HandReport(MatchReport):
 
     def round_verdict(self) -> str:
         played = self.match.round
-        yours, theirs = _sign(played.you.score), _sign(played.rival.score)
+        yours, theirs = compared(played.you.score, 0), compared(played.rival.score, 0)
         if yours == theirs:
             return _BOTH[yours]
         return f"{_YOURS[yours]}, and the agent {_THEIRS[theirs]}."
@@ -87,9 +87,3 @@ def decision_seats(cards: list[Card], dealers_card: Card, action: int, is_right:
         return [dealer, Seat("you", cards, remark=f"{RIGHT} {DID[action]}", remark_colour="good")]
     advice = f"{RIGHT} {'stick' if action == HIT else 'hit'}"
     return [dealer, Seat("you", cards, remark=f"{WRONG} {DID[action]}", remark_colour="bad", advice=advice)]
-
-
-def _sign(payoff: float) -> int:
-    if payoff == 0:
-        return 0
-    return 1 if payoff > 0 else -1

@@ -9,8 +9,8 @@ from mcterm.game.match import Match
 from mcterm.game.opponents import Opponent
 from mcterm.game.review import Mistake, Review, review
 from mcterm.game.rounds import Round, compared
-from mcterm.render.palette import Line, Palette, clipped
-from mcterm.support.text import number, plural, signed, wrapped
+from mcterm.render.palette import Line, Palette, clipped, paragraph
+from mcterm.support.text import number, plural, signed
 from mcterm.worlds.referee import FINISHED, GAVE_UP, Side
 
 # A glyph and a colour for each side, and for each result of a round.
@@ -178,10 +178,6 @@ def table(rows: Sequence[Row], width: int, palette: Palette) -> list[Line]:
             line.append(palette(f"  {glyph}", colour))
         lines.append(line)
     return lines
-
-
-def paragraph(text: str, width: int, palette: Palette, style: str = "text", bold: bool = False) -> list[Line]:
-    return [[palette(line, style, bold)] for line in wrapped(text, width)]
 
 
 def _percent(share: float | None) -> str:

@@ -13,7 +13,7 @@ def draw_notebook(game: BlindGame, width: int, height: int, palette: Palette) ->
     column = min((width - _ROOM_WIDTH) // len(KEYS), 18)
     latest = {(each.room, each.key): each for each in game.experiences}
     policy, rooms = game.policy, list(game.states)
-    spacing = 2 if 2 * len(rooms) < height else 1
+    has_room_for_gaps = 2 * len(rooms) < height
     first = max(rooms.index(game.room) + 2 - height, 0)
     heads = "".join(f"key {ARROWS[key]}".center(column) for key in KEYS)
     lines = [[palette("room".ljust(_ROOM_WIDTH) + heads, "faint")]]
@@ -26,7 +26,9 @@ def draw_notebook(game: BlindGame, width: int, height: int, palette: Palette) ->
                 line.append(palette(f"[{text}]".center(column), colour, bold=True))
             else:
                 line.append(palette(text.center(column), colour))
-        lines += [*[[]] * (spacing - 1), line]
+        if has_room_for_gaps:
+            lines.append([])
+        lines.append(line)
     return lines
 
 

@@ -10,6 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from mcterm.render.colours import Colour, blend, ink_on
+from mcterm.support.text import wrapped
 
 Line = list[Segment]
 # Text attributes, as bits. The last two apply only where there is no colour to do their job.
@@ -152,3 +153,7 @@ def clipped(text: str, width: int) -> str:
 
 def plain(lines: list[Line]) -> str:
     return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+
+
+def paragraph(text: str, width: int, palette: Palette, style: str = "text", bold: bool = False) -> list[Line]:
+    return [[palette(line, style, bold)] for line in wrapped(text, width)]

@@ -16,10 +16,10 @@ from mcterm.learning.settings import assignments
 from mcterm.render.colours import CATEGORIES
 from mcterm.render.curve import Series, draw_curve
 from mcterm.render.drawings import drawing_of
-from mcterm.render.palette import MONOCHROME, PRINTED, Line, plain
+from mcterm.render.palette import MONOCHROME, PRINTED, Line, paragraph, plain
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
-from mcterm.support.text import number, plural, printable, wrapped
+from mcterm.support.text import number, plural, printable
 from mcterm.worlds.level import Level
 
 if TYPE_CHECKING:
@@ -167,4 +167,4 @@ def _comparison_settings(comparison: "Comparison", width: int) -> list[Line]:
         for index, group in enumerate(comparison.groups):
             lines.append([PRINTED(f"{index + 1}   {assignments(group.needs)}")])
     shared = printable(f"Shared: {assignments(comparison.shared)}")
-    return lines + [[PRINTED(line, "faint")] for line in wrapped(shared, width)]
+    return lines + paragraph(shared, width, PRINTED, "faint")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -163,6 +164,14 @@ class Model:
     def outcome_for(self, state: int, action: int, luck: float) -> int:
         """By cumulative chance, so that two players with one `luck` in [0, 1) fare alike."""
         return pick(np.cumsum(self.chance[state, action]), luck)
+
+    def step(self, state: int, action: int, luck: Random) -> tuple[tuple[int, int, int], int]:
+        """An outcome drawn by chance, and the state that follows it, or END."""
+        outcome = state, action, self.outcome_for(state, action, luck.random())
+        following = int(self.next[outcome])
+        if following == RESTART:
+            following = self.start_for(luck.random())
+        return outcome, following
 
     def is_a_slip(self, outcome: tuple[int, int, int]) -> bool:
         """One that changes nothing, such as a pedal that fails while coasting, does not count."""

@@ -1,5 +1,6 @@
 """Checking and changing the tiles of a map that has yet to be built."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mcterm.support import limits
@@ -80,3 +81,9 @@ def placed(spec: LevelSpec, role: str, place: tuple[int, ...]) -> LevelSpec:
     floor, spec = _symbol_for(spec, Tile("floor"))
     cleared = tuple(text.translate({ord(symbol): floor for symbol in old}) for text in spec.rows)
     return painted(replace(spec, rows=cleared), row, column, tile)
+
+
+def with_cells(spec: LevelSpec, symbols: Iterable[str]) -> LevelSpec:
+    """A map of the same shape with these characters, in reading order."""
+    text, width = "".join(symbols), len(spec.rows[0])
+    return replace(spec, rows=tuple(text[first : first + width] for first in range(0, len(text), width)))

@@ -1,7 +1,6 @@
 """A blind challenge: the player is the agent, in a world whose map, rewards and keys are all hidden."""
 
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from mcterm.learning.agent import Agent
 from mcterm.support.errors import InputError
 from mcterm.worlds.level import Level
 from mcterm.worlds.level_file import build
-from mcterm.worlds.model import END, RESTART
+from mcterm.worlds.model import END
+from mcterm.worlds.tiles import with_cells
 
 KEYS = ("up", "right", "down", "left")
 _ROOM_NAMES = ascii_uppercase + "0123456789"
@@ -37,12 +37,11 @@ class Verdict(NamedTuple):
 
 def shuffled(level: Level, luck: Random) -> Level:
     """The same tiles in other places, with a goal that is not too near."""
-    tiles, width = list("".join(level.spec.rows)), len(level.spec.rows[0])
+    tiles = list("".join(level.spec.rows))
     for _ in range(_SHUFFLES):
         luck.shuffle(tiles)
-        rows = tuple("".join(tiles[first : first + width]) for first in range(0, len(tiles), width))
         with suppress(InputError):  # no goal can be reached
-            candidate = build(replace(level.spec, rows=rows))
+            candidate = build(with_cells(level.spec, tiles))
             if candidate.model.route_length >= _SHORTEST_ROUTE:
                 return candidate
     return level
@@ -80,11 +79,8 @@ class BlindGame:
         return {experience.room: experience.key for experience in self.experiences}
 
     def press(self, key: int) -> Experience:
-        model, state, action = self.level.model, self.states[self.room], self.actions[key]
-        outcome = state, action, model.outcome_for(state, action, self._luck.random())
-        following = int(model.next[outcome])
-        if following == RESTART:
-            following = model.start_for(self._luck.random())
+        model = self.level.model
+        outcome, following = model.step(self.states[self.room], self.actions[key], self._luck)
         leads_to = None if following == END else self._room_of(following)
         experience = Experience(self.room, key, float(model.reward[outcome]), leads_to)
         self.episodes[-1].append(experience)

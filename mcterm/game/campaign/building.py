@@ -9,6 +9,7 @@ from mcterm.support.text import signed
 from mcterm.worlds.board import Tile
 from mcterm.worlds.level_file import build
 from mcterm.worlds.spec import Origin
+from mcterm.worlds.tiles import with_cells
 
 
 class Site:
@@ -53,7 +54,6 @@ class Site:
 
     def _become(self, placed: dict[int, str]) -> None:
         spec = self._challenge.level.spec
-        text = "".join(placed.get(cell, symbol) for cell, symbol in enumerate("".join(spec.rows)))
-        width = len(spec.rows[0])
-        rows = tuple(text[first : first + width] for first in range(0, len(text), width))
-        self.level, self.placed = build(replace(spec, rows=rows, origin=Origin("Not placed"))), placed
+        symbols = [placed.get(cell, symbol) for cell, symbol in enumerate("".join(spec.rows))]
+        self.level = build(replace(with_cells(spec, symbols), origin=Origin("Not placed")))
+        self.placed = placed

@@ -11,7 +11,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.trace import Choice, Move, Trace, Update
 from mcterm.support.errors import InputError
 from mcterm.support.text import number, signed
-from mcterm.worlds.model import END, RESTART
+from mcterm.worlds.model import END
 
 _RETURNS_ASKED_FOR = 3
 _TRIES = 2  # after which the answer is told
@@ -58,11 +58,8 @@ class Lesson:
 
     def move(self, way: str) -> None:
         model, action = self.agent.level.model, self.agent.level.actions.index(way)
-        outcome = self._state, action, model.outcome_for(self._state, action, self._luck.random())
+        outcome, self._state = model.step(self._state, action, self._luck)
         self._moves.append(Move(*outcome, float(model.reward[outcome]), Choice.POLICY))
-        self._state = int(model.next[outcome])
-        if self._state == RESTART:
-            self._state = model.start_for(self._luck.random())
         self.trace, self.moved = self._trace_of(self._moves), len(self._moves)
         if self._state == END:
             self.go_on()

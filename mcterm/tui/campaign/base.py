@@ -6,8 +6,7 @@ from typing import Any
 from mcterm.game.campaign import progress
 from mcterm.game.campaign.challenge import Challenge
 from mcterm.game.campaign.loading import chapter_of
-from mcterm.render.palette import Line
-from mcterm.support.text import wrapped
+from mcterm.render.palette import Line, paragraph
 from mcterm.tui.keys import EVERYWHERE, key
 from mcterm.tui.screens.base import BaseScreen
 from mcterm.tui.widgets.panel import Panel
@@ -55,9 +54,9 @@ class ChallengeScreen(BaseScreen):
     def show_brief(self, *paragraphs: tuple[str, bool], least_lines: int = 0) -> None:
         """Each is its text, and whether it is bold. The panel grows to hold them."""
         width = self.app.size.width - 2
-        lines = [
-            [self.palette(line, bold=bold)] for text, bold in paragraphs for line in wrapped(text, width)
-        ]
+        lines: list[Line] = []
+        for text, bold in paragraphs:
+            lines += paragraph(text, width, self.palette, bold=bold)
         self.brief.styles.height = max(len(lines), least_lines)
         self.brief.put(lines)
 
@@ -68,8 +67,7 @@ class ChallengeScreen(BaseScreen):
             text, colour = self.challenge.why, "good"
         elif self.hint:
             text, colour = f"Hint: {self.hint}", "warning"
-        lines: list[Line] = [[self.palette(line, colour)] for line in wrapped(text, self.caption.room.width)]
-        self.caption.put(self.message() or lines)
+        self.caption.put(self.message() or paragraph(text, self.caption.room.width, self.palette, colour))
 
     async def action_next_challenge(self) -> None:
         if self.successor:

@@ -15,9 +15,9 @@ from mcterm.game.campaign import progress
 from mcterm.game.campaign.challenge import MOST_STARS, Challenge
 from mcterm.game.campaign.challenge_file import TYPES
 from mcterm.game.campaign.loading import challenges_by_chapter
-from mcterm.render.palette import clipped
+from mcterm.render.palette import Line, clipped, paragraph
 from mcterm.render.picture import Picture
-from mcterm.support.text import printable, wrapped
+from mcterm.support.text import printable
 from mcterm.tui.campaign import challenge_screen
 from mcterm.tui.keys import EVERYWHERE, KeysByTask, bindings_of, key
 from mcterm.tui.screens.base import BaseScreen
@@ -111,14 +111,10 @@ class CampaignScreen(BaseScreen):
                 (found.brief, "text"),
             ]
             scene = Scene(Picture(found.level))
-        width = self.words.room.width
-        self.words.put(
-            [
-                [palette(line, colour)]
-                for text, colour in paragraphs
-                for line in wrapped(printable(text), width)
-            ]
-        )
+        lines: list[Line] = []
+        for text, colour in paragraphs:
+            lines += paragraph(printable(text), self.words.room.width, palette, colour)
+        self.words.put(lines)
         self.preview.show(scene)
         self.caption.put(self.message())
 

@@ -17,8 +17,9 @@ from mcterm.learning.resolution import resolve
 from mcterm.learning.snapshot import Snapshot
 from mcterm.render.board.overlay import Mark
 from mcterm.render.crowd import Try, draw_crowd, draw_result, footnote
+from mcterm.render.palette import Line, paragraph
 from mcterm.render.picture import Picture
-from mcterm.support.text import plural, wrapped
+from mcterm.support.text import plural
 from mcterm.tui.campaign.base import ChallengeScreen
 from mcterm.tui.keys import key
 from mcterm.tui.widgets.panel import Panel
@@ -79,6 +80,7 @@ class CrowdScreen(ChallengeScreen):
     def __init__(self, challenge: Challenge, settings: Mapping[str, Any], world: WorldView) -> None:
         super().__init__(challenge, settings)
         self.world = world
+        self._budget = plural(resolve(challenge.level, {}).episodes, "episode")
         self.crowd = CrowdPanel(id="crowd", classes="framed")
         self.result = Panel(id="result", classes="framed")
         if isinstance(world, BoardView):
@@ -151,8 +153,7 @@ class CrowdScreen(ChallengeScreen):
 
     def draw(self) -> None:
         challenge, level = self.challenge, self.level
-        budget = plural(resolve(challenge.level, {}).episodes, "episode")
-        self.show_title(f"{budget} each", "learning…" if self._is_running else "your turn")
+        self.show_title(f"{self._budget} each", "learning…" if self._is_running else "your turn")
         task = f"Get {challenge.stars[0]} of {challenge.agents} agents to {challenge.goal.aim}."
         self.show_brief((challenge.brief, False), (task, True))
         typical = self._typical if self._typical and self._typical.level is level else None
@@ -166,16 +167,18 @@ class CrowdScreen(ChallengeScreen):
 
     def _draw_result(self) -> None:
         now = self._standings[self._stage] if self._standings else None
-        (width, height), palette, legend = self.result.room, self.palette, []
         self.result.entitle("result")
         if not self.result.room:
             return
+        (width, height), palette = self.result.room, self.palette
+        legend = []
         if self._typical and self.world.display and isinstance(self.world, BoardView):
-            legend = [[palette(line, "faint")] for line in wrapped(_LEGEND, width)]
+            legend = paragraph(_LEGEND, width, palette, "faint")
         if height - len(legend) < _LEAST_RESULT_LINES:
             legend = []
         lines = draw_result(self.challenge, now, self._tries, width, height - len(legend), palette)
-        self.result.put([*lines, *[[]] * (height - len(lines) - len(legend)), *legend])
+        gap: list[Line] = [[] for _ in range(height - len(lines) - len(legend))]
+        self.result.put(lines + gap + legend)
 
     def action_attempt(self) -> None:
         if self._is_running:

@@ -14,8 +14,7 @@ from mcterm.game.drill import USUAL_LENGTH, Answer, Drill, past_answers, record
 from mcterm.render import drill_report
 from mcterm.render.card_table import Seat
 from mcterm.render.hand_report import decision_seats, situation
-from mcterm.render.match_report import paragraph
-from mcterm.render.palette import Line
+from mcterm.render.palette import Line, paragraph
 from mcterm.tui.keys import EVERYWHERE, KeysByTask, bindings_of, key
 from mcterm.tui.screens.base import BaseScreen
 from mcterm.tui.screens.menu import Choice

@@ -17,8 +17,8 @@ from mcterm.game.opponents import Opponent, best_play
 from mcterm.game.review import Review, review
 from mcterm.live.tween import Tween
 from mcterm.render.drawings import drawing_of
-from mcterm.render.match_report import RESULT_COLOURS, MatchReport, opponent_summary, paragraph
-from mcterm.render.palette import Line
+from mcterm.render.match_report import RESULT_COLOURS, MatchReport, opponent_summary
+from mcterm.render.palette import Line, paragraph
 from mcterm.support.errors import InputError, McTermError
 from mcterm.tui.frames import FrameClock
 from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, arrow_keys, bindings_of, key

@@ -10,9 +10,10 @@ from textual.message import Message
 from mcterm.analysis.evaluation import Evaluation
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.render.drawings import drawing_of
+from mcterm.render.palette import paragraph
 from mcterm.render.views import FEW_RETURNS
 from mcterm.support.arrays import Floats
-from mcterm.support.text import fitted, tally, wrapped
+from mcterm.support.text import fitted, tally
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel
 from mcterm.worlds.level import Level
@@ -91,7 +92,7 @@ class Inspector(Panel):
         """In place of the actions."""
         self._actions = []
         self.entitle(title)
-        self.put([[self.palette(line, "faint")] for line in wrapped(text, self.room.width)])
+        self.put(paragraph(text, self.room.width, self.palette, "faint"))
 
     def _bar(self, share: float, width: int, is_best: bool) -> Segment:
         length = max(round(share * width), 1) if share else 0

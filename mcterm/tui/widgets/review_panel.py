@@ -1,8 +1,8 @@
 """How to play during a round, and after it the list of your mistakes."""
 
 from mcterm.game.review import Mistake, Review
-from mcterm.render.match_report import RIGHT, WRONG, MatchReport, how_often, paragraph
-from mcterm.render.palette import Line, width_of
+from mcterm.render.match_report import RIGHT, WRONG, MatchReport, how_often
+from mcterm.render.palette import Line, paragraph, width_of
 from mcterm.support.text import number
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel

@@ -2,7 +2,8 @@
 
 from mcterm.analysis.solution import Solution
 from mcterm.game.opponents import Opponent
-from mcterm.render.match_report import WINNERS, MatchReport, opponent_summary, paragraph, table
+from mcterm.render.match_report import WINNERS, MatchReport, opponent_summary, table
+from mcterm.render.palette import paragraph
 from mcterm.support.text import number
 from mcterm.tui.stage import Room
 from mcterm.tui.widgets.panel import Panel

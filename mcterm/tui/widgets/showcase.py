@@ -7,10 +7,10 @@ from mcterm.game.library import Entry, opened
 from mcterm.game.scores import Score
 from mcterm.learning.agent import Agent
 from mcterm.live.session import Session
-from mcterm.render.palette import Line, clipped
+from mcterm.render.palette import Line, clipped, paragraph
 from mcterm.render.picture import Picture
 from mcterm.support.errors import McTermError
-from mcterm.support.text import plural, printable, shell_word, wrapped
+from mcterm.support.text import plural, printable, shell_word
 from mcterm.tui.frames import FrameClock
 from mcterm.tui.screens.base import BaseScreen
 from mcterm.tui.widgets.panel import Panel
@@ -71,7 +71,7 @@ class Showcase(Vertical):
         palette, width = self.about.palette, self.about.room.width
         lines: list[Line] = [[palette(clipped(printable(title), width), bold=True)]]
         for text, style in paragraphs:
-            lines += [[palette(line, style)] for line in wrapped(printable(text), width)]
+            lines += paragraph(printable(text), width, palette, style)
         self.about.put(lines)
 
     def _load(self, entry: Entry) -> None:
