@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mcterm.analysis.compare import compare
     from mcterm.analysis.exact import evaluate, solve
+    from mcterm.debugging.wrapper import debug
     from mcterm.formats.grading import grade
     from mcterm.learning.agent import Agent, load_agent
     from mcterm.learning.sources import load_level, make_env
@@ -18,6 +19,7 @@ __all__ = [
     "McTermError",
     "NoExactAnswer",
     "compare",
+    "debug",
     "evaluate",
     "grade",
     "load_agent",
@@ -30,6 +32,7 @@ __all__ = [
 _HOMES = {
     "analysis.compare": ["compare"],
     "analysis.exact": ["evaluate", "solve"],
+    "debugging.wrapper": ["debug"],
     "learning.agent": ["Agent", "load_agent"],
     "learning.sources": ["load_level", "make_env"],
     "formats.grading": ["grade"],

@@ -1,0 +1,79 @@
+"""Faults that are seen directly: in how a script makes its table, and in how it treats its environment."""
+
+from math import isnan
+
+from mcterm.debugging.faults import Fault
+from mcterm.debugging.naming import Names
+from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.updates.arithmetic import Arithmetic, evidence
+from mcterm.support.text import number, plural, printable
+from mcterm.worlds.level import Level
+
+_FEWEST_RESEEDINGS = 20
+
+
+def steps_after_end(table: ObservedTable) -> Fault | None:
+    recording = table.recording
+    if not (overrun := recording.first_overrun):
+        return None
+    flag = "terminated" if overrun.terminated else "truncated"
+    says = f"It called step again without a reset, in {plural(recording.overruns, 'episode')}."
+    shown = f"In episode {overrun.episode:,}, step {overrun.length:,} gave {flag} = True, and it went on."
+    return Fault("steps-after-end", overrun.episode, says, shown)
+
+
+def same_seed(table: ObservedTable, level: Level | None) -> Fault | None:
+    """It does no harm where there is no luck, or in episodes that are not learned from."""
+    if level:
+        has_luck = level.model.is_random or len(level.model.starts) > 1
+    else:
+        has_luck = any(observed.episode.drew_luck for observed in table.learning_episodes)
+    sites = [table.recording.sites[site] for site in table.learning_sites]
+    site = max(sites, key=lambda site: site.episodes)
+    if not has_luck or site.repeats_of_seed < max(_FEWEST_RESEEDINGS, 0.9 * site.episodes):
+        return None
+    says = "Seeding the environment again replays its luck, so it learns one run of luck and not the odds."
+    shown = f"It called reset(seed={site.first_seed}) for {plural(site.repeats_of_seed, 'episode')}."
+    return Fault("same-seed", site.first_episode + 1, says, shown)
+
+
+def shared_rows(table: ObservedTable) -> Fault | None:
+    if not (shared := table.log.facts.shared_rows):
+        return None
+    one, other = (printable(table.log.name + "".join(f"[{part}]" for part in key)) for key in shared)
+    for observed in table.learning_episodes:
+        changed = {table.log.key(slot)[:-1]: change for slot, change in observed.changes.items()}
+        if all(row in changed for row in shared):
+            before, after = map(number, changed[shared[1]])
+            shown = f"In episode {observed.number:,}, an entry went from {before} to {after} in both at once."
+            says = f"{one} and {other} are one row, so an update to either changes both."
+            return Fault("shared-rows", observed.number, says, shown)
+    return None
+
+
+def integer_table(table: ObservedTable, arithmetic: Arithmetic, names: Names) -> Fault | None:
+    """Whole numbers are enough only where the exact rule never gives a fraction, as at α = 1 and γ = 1."""
+    if not table.holds_integers:
+        return None
+    says = (
+        f"{printable(table.log.name)} holds {table.log.facts.number_type}, so each new Q loses its fraction."
+    )
+    if arithmetic.textbook:
+        exact = arithmetic.textbook.without_rounding()
+        for observed in table.learning_episodes:
+            for check in exact.checks(observed.number):
+                if not check.is_right and check.q is not None and abs(check.q - check.entry.after) < 1:
+                    return Fault(
+                        "integer-table", observed.number, says, evidence(check, names), check.entry.t
+                    )
+        if arithmetic.checked:
+            return None
+    for observed in table.learning_episodes:
+        for t in observed.known_steps():
+            episode = observed.episode
+            reward, q = episode.rewards[t], observed.rows[t][episode.actions[t]]
+            if reward and not isnan(q) and observed.slot(t) not in observed.changes:
+                place = names.pair(episode.observations[t], episode.actions[t])
+                shown = f"In episode {episode.number:,}, {place} earned {number(reward)}, and your Q stayed at {q:g}."
+                return Fault("integer-table", episode.number, says, shown, t)
+    return Fault("integer-table", 1, says, "")

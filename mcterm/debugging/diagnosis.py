@@ -1,0 +1,164 @@
+"""Putting every check of a recording together."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import isnan, nan
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from mcterm.analysis import exact
+from mcterm.analysis.solution import Solution
+from mcterm.debugging import conduct
+from mcterm.debugging.choices import Exploration, check_choices
+from mcterm.debugging.comparison import is_close
+from mcterm.debugging.faults import Fault
+from mcterm.debugging.finding_q import FoundTable, find_q
+from mcterm.debugging.naming import Names
+from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.recording import Recording
+from mcterm.debugging.script_level import ScriptLevel, level_of
+from mcterm.debugging.updates.arithmetic import Arithmetic, check_arithmetic
+from mcterm.debugging.updates.search import script_numbers
+from mcterm.learning.level_settings import level_gamma
+from mcterm.support import limits
+from mcterm.support.arrays import Floats, best_of
+from mcterm.support.errors import InputError, NoExactAnswer
+from mcterm.support.text import printable
+from mcterm.worlds.level import Level
+
+
+@dataclass(eq=False)
+class Diagnosis:
+    table: ObservedTable
+    world: ScriptLevel | None  # None: the environment has no model
+    arithmetic: Arithmetic
+    exploration: Exploration = field(default_factory=Exploration)
+    faults: list[Fault] = field(default_factory=list)  # causes before their symptoms
+    notes: list[str] = field(default_factory=list)
+    greedy: Solution | None = None
+    optimal: Solution | None = None
+
+    @property
+    def recording(self) -> Recording:
+        return self.table.recording
+
+    @property
+    def level(self) -> Level | None:
+        return self.world.level if self.world else None
+
+    @property
+    def learning_episodes(self) -> int:
+        return sum(self.recording.sites[site].episodes for site in self.table.learning_sites)
+
+    @property
+    def gamma(self) -> float:
+        """The script's if that is known, and otherwise the level's."""
+        if self.arithmetic.gamma is not None:
+            return self.arithmetic.gamma
+        if named := script_numbers(self.table).named_gamma:
+            return named[1]
+        return level_gamma(self.level) if self.level else 1.0
+
+    def settings(self) -> dict[str, Any]:
+        """The nearest that mcterm's own learner has to the script's."""
+        arithmetic, exploration, episodes = self.arithmetic, self.exploration, self.learning_episodes
+        sites = [self.recording.sites[site] for site in self.table.learning_sites]
+        cap = max(site.longest_cut_off for site in sites) or self.recording.environment.step_limit
+        initial = [value for value in self.table.initial if not isnan(value)]
+        settings = {
+            "method": arithmetic.method,
+            "gamma": self.gamma,
+            "alpha": arithmetic.alpha,
+            "epsilon": exploration.late or 0.0,
+            "initial_q": float(f"{median(initial):.3g}") if initial else 0.0,
+            "max_steps": min(cap or 10_000, limits.MAX_STEPS),
+            "episodes": episodes,
+        }
+        if arithmetic.visits:
+            settings["visits"] = arithmetic.visits
+        if arithmetic.alpha_falls:
+            settings["alpha"] = float(f"{np.sqrt(np.prod(arithmetic.alpha_falls)):.1g}")
+        if exploration.starts_anywhere and arithmetic.title and not arithmetic.bootstraps:
+            settings["method"] = "exploring-starts"
+        if (early := exploration.early) and early > (late := exploration.late or 0.0):
+            over = np.clip(2 * (exploration.mean - late) / (early - late), 0.05, 1) * episodes
+            settings["epsilon"] = f"{early:g}:{late:g}:{max(float(f'{over:.1g}'), 1):.0f}"
+        return settings
+
+
+def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diagnosis:
+    world, notes = None, []
+    try:
+        world = level_of(recording)
+    except InputError as reason:
+        notes.append(f"There are no exact values for its environment: {reason}.")
+    level = world.level if world else None
+    table, arithmetic = _arithmetic(found, level)
+    diagnosis = Diagnosis(table, world, arithmetic, notes=notes)
+    _solve(diagnosis)
+    names = Names(table, level)
+
+    # A table that cannot hold what is written to it spoils every other check of its updates and choices.
+    broken = conduct.shared_rows(table) or conduct.integer_table(table, arithmetic, names)
+    if broken:
+        diagnosis.faults.append(broken)
+    else:
+        diagnosis.faults += arithmetic.faults
+        notes += arithmetic.notes
+        greedy, optimal = diagnosis.greedy, diagnosis.optimal
+        is_optimal = bool(greedy and optimal and is_close(greedy.value, optimal.value))
+        diagnosis.exploration = check_choices(table, names, is_finished, is_optimal)
+        diagnosis.faults += [
+            fault
+            for fault in diagnosis.exploration.faults
+            if _holds_for_any_method(fault) or not arithmetic.is_foreign
+        ]
+    diagnosis.faults += filter(None, (conduct.steps_after_end(table), conduct.same_seed(table, level)))
+    if found.rivals:
+        others = printable(" or ".join(found.rivals))
+        notes.append(
+            f"It was taken that {printable(table.log.name)} is Q. For {others}, add --variable NAME."
+        )
+    return diagnosis
+
+
+def _holds_for_any_method(fault: Fault) -> bool:
+    """Off-policy methods, for one, are meant to act at random."""
+    return fault.code in ("ties-to-first", "action-never-tried")
+
+
+def _arithmetic(found: FoundTable, level: Level | None) -> tuple[ObservedTable, Arithmetic]:
+    """What a dictionary gives for an entry that it lacks is a guess, so if that fails it is left open."""
+    table, has_a_twin = found.table, bool(found.rivals)
+    arithmetic = check_arithmetic(table, Names(table, level), has_a_twin)
+    if table.log.facts.shape or isnan(table.default) or (arithmetic.cost < 1 and arithmetic.checked):
+        return table, arithmetic
+    cautious = ObservedTable(table.recording, table.log, table.layout, default=nan)
+    second = check_arithmetic(cautious, Names(cautious, level), has_a_twin)
+    return (cautious, second) if second.cost + 2 < arithmetic.cost else (table, arithmetic)
+
+
+def _solve(diagnosis: Diagnosis) -> None:
+    world, table = diagnosis.world, diagnosis.table
+    if not world:
+        return
+    model = world.level.model
+    with suppress(NoExactAnswer):
+        diagnosis.optimal = exact.optimum(model, diagnosis.gamma)
+    if table.layout.covers_every_state:
+        with suppress(NoExactAnswer):
+            greedy = greedy_actions(
+                np.array([table.final_row(key) for key in world.observations]), table, world
+            )
+            diagnosis.greedy = exact.policy_values(model, greedy, diagnosis.gamma)
+
+
+def greedy_actions(q: Floats, table: ObservedTable, world: ScriptLevel) -> Any:
+    """The best by Q, among the actions that the script allows itself."""
+    allowed = world.level.model.legal.copy()
+    for observation, actions in table.own_actions.items():
+        if observation in world.index:
+            allowed[world.index[observation]] = [action in actions for action in range(allowed.shape[1])]
+    return best_of(np.where(allowed, np.nan_to_num(q), -np.inf))

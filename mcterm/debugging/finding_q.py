@@ -1,0 +1,137 @@
+"""Telling a script's Q table from its counts, its sums and its policy."""
+
+import re
+from math import isnan, nan
+from typing import NamedTuple
+
+import numpy as np
+
+from mcterm.debugging.choices import greediness
+from mcterm.debugging.layouts import Indexing, find_layout
+from mcterm.debugging.naming import Names
+from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.probe.messages import Key, Look
+from mcterm.debugging.recording import Recording, TableLog
+from mcterm.debugging.updates.arithmetic import check_arithmetic
+from mcterm.support.errors import SettingError, nearest
+from mcterm.support.text import printable
+
+_Q_NAME = re.compile(
+    r"_*(q_?(table|tab|values?|vals?|func\w*|sa|hat|matrix|dict|\d|[ab])?|action_?values?)", re.I
+)
+
+
+class FoundTable(NamedTuple):
+    table: ObservedTable
+    rivals: list[str]  # the names of others that could as well be Q
+
+
+def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
+    """Q is the table that is named so. Failing that, it is the one that a rule fits and the actions follow."""
+    logs = [log for log in recording.tables.values() if log.facts.names]
+    if variable:
+        logs = [_named(logs, variable)]
+    named = logs if variable else [log for log in logs if _is_called_q(log)]
+    tables = _observed(recording, named)
+    if learning := [table for table in tables if table.changed_slots]:
+        return _likeliest(learning)
+    others = [
+        table
+        for table in _observed(recording, [log for log in logs if log not in named])
+        if table.changed_slots
+    ]
+    counts = [table for table in others if _is_a_count(table)]
+    values = [table for table in others if table not in counts and not _is_a_policy(table)]
+    if tables and (variable or not values or tables[0].holds_integers or tables[0].log.size):
+        return FoundTable(tables[0], [])
+    means = [_mean_of(sums, count) for sums in values for count in counts if _could_be_sums(sums)]
+    if candidates := [*_observed(recording, means), *values]:
+        return _likeliest(candidates)
+    unchanged = [table for table in _observed(recording, logs) if table.log.size and not table.changed_slots]
+    return FoundTable(unchanged[0], [table.log.name for table in unchanged[1:]]) if unchanged else None
+
+
+def _is_called_q(log: TableLog) -> bool:
+    return any(_Q_NAME.fullmatch(name.rpartition(".")[2]) for name in log.facts.names)
+
+
+def _named(logs: list[TableLog], variable: str) -> TableLog:
+    """`agent.q`, `self.q` and `q` may all name one table."""
+    for wanted in (variable, variable.removeprefix("self.")):
+        for log in logs:
+            if any(name == wanted or name.endswith(f".{wanted}") for name in log.facts.names):
+                return log
+    offer = nearest(variable, (log.name for log in logs)) if logs else "It has none."
+    raise SettingError("variable", f"the script has no table called {printable(variable)}. {offer}")
+
+
+def _observed(recording: Recording, logs: list[TableLog]) -> list[ObservedTable]:
+    """Those whose entries can be matched with the script's observations."""
+    layouts = [(log, find_layout(recording, log)) for log in logs]
+    return [ObservedTable(recording, log, layout) for log, layout in layouts if layout]
+
+
+def _likeliest(tables: list[ObservedTable]) -> FoundTable:
+    if len(tables) == 1:
+        return FoundTable(tables[0], [])
+    merits = [_merit(table) for table in tables]
+    best = int(np.argmax(merits))
+    rivals = [table for table, merit in zip(tables, merits, strict=True) if merit > merits[best] - 0.3]
+    return FoundTable(tables[best], [table.log.name for table in rivals if table is not tables[best]])
+
+
+def _merit(table: ObservedTable) -> float:
+    arithmetic = check_arithmetic(table, Names(table, None))
+    is_sound = arithmetic.checked > 0 and not arithmetic.faults
+    is_a_sum = any(fault.code == "sum-not-mean" for fault in arithmetic.faults)
+    return greediness(table) + (0.5 if is_sound else 0.0) - (0.1 if is_a_sum else 0.0)
+
+
+def _is_a_count(table: ObservedTable) -> bool:
+    """Whether it only ever goes up, by whole numbers, and for nearly every episode."""
+    changes = [change for observed in table.episodes for change in observed.changes.values()]
+    rises = sum(after > before and float(after - before).is_integer() for before, after in changes)
+    changing = sum(bool(observed.changes) for observed in table.learning_episodes)
+    return rises >= 0.9 * len(changes) and changing >= 0.8 * len(table.learning_episodes)
+
+
+def _is_a_policy(table: ObservedTable) -> bool:
+    rows = [table.final_row(observation) for observation in list(table.actions_taken)[:200]]
+    return sum(abs(sum(row) - 1) < 1e-4 and min(row) >= 0 for row in rows) > 0.8 * len(rows)
+
+
+def _could_be_sums(table: ObservedTable) -> bool:
+    if not isinstance(table.layout, Indexing):
+        return False
+    return any(fault.code == "sum-not-mean" for fault in check_arithmetic(table, Names(table, None)).faults)
+
+
+def _mean_of(sums: ObservedTable, counts: ObservedTable) -> TableLog:
+    """For a script that keeps no Q, and divides its sums by its counts whenever it needs one."""
+    name = f"{sums.log.name} / {counts.log.name}"
+    facts = sums.log.facts._replace(number=-1, names=[name], shape=None, number_type="float64")
+    mean, slots = TableLog(facts), dict[Key, int]()
+    totals: tuple[dict[Key, float], dict[Key, float]] = {}, {}
+
+    def look(t: int, looks_of_each: tuple[list[Look], list[Look]]) -> Look:
+        changed = {}
+        for log, held, looks in zip((sums.log, counts.log), totals, looks_of_each, strict=True):
+            for _, changed_slots, values in looks:
+                changed |= (update := dict(zip(map(log.key, changed_slots), values, strict=True)))
+                held |= update
+        means = [totals[0].get(key, 0.0) / (totals[1].get(key) or nan) for key in changed]
+        return (
+            t,
+            [slots.setdefault(key, len(slots)) for key in changed],
+            [0.0 if isnan(m) else m for m in means],
+        )
+
+    for episode in sums.recording.close_episodes:
+        one, other = (table.log.looks.get(episode.number, []) for table in (sums, counts))
+        mean.looks[episode.number] = [
+            look(0, (one[:1], other[:1])),
+            look(len(episode.actions), (one[1:], other[1:])),
+        ]
+    mean.last_look = look(0, ([sums.log.last_look], [counts.log.last_look]))
+    mean.keys = list(slots)
+    return mean

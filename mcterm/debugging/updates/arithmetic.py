@@ -1,0 +1,191 @@
+"""What can be said of a table's updates: the rule behind them, and its faults, each with its evidence."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from mcterm.debugging.faults import Fault, Flaw
+from mcterm.debugging.naming import Names
+from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.updates import monte_carlo, returns
+from mcterm.debugging.updates.monte_carlo import MonteCarlo
+from mcterm.debugging.updates.own_rewards import rule_with_own_rewards
+from mcterm.debugging.updates.rules import Family
+from mcterm.debugging.updates.search import Search, Trial
+from mcterm.debugging.updates.temporal_difference import TemporalDifference
+from mcterm.debugging.updates.textbook import Check, Textbook
+from mcterm.support.text import number, plural
+
+_FEWEST_EPISODES_TO_BE_UNEXPLAINED = 5
+_UNEXPLAINED = Flaw(
+    "unexplained-update",
+    "Its changes to Q fit no rule that mcterm knows, sound or mistaken. If the method is your own, that may "
+    "be all.",
+)
+
+
+@dataclass
+class Arithmetic:
+    """Anything that the evidence leaves open is None."""
+
+    title: str | None = None
+    bootstraps: bool = False
+    method: str | None = None
+    visits: str | None = None
+    gamma: float | None = None
+    alpha: float | str | None = None
+    alpha_falls: tuple[float, float] | None = None
+    alpha_words: str = ""
+    checked: int = 0  # episodes whose changes the rule gave exactly
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    textbook: Textbook | None = None
+    is_foreign: bool = False  # whether it seems a method that mcterm does not know, and so cannot judge
+    cost: float = float("inf")  # of the rule, as `search` counts it
+
+
+def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = False) -> Arithmetic:
+    """A twin is another table that is updated in turn with it, as in double Q-learning."""
+    if not any(observed.changes for observed in table.learning_episodes):
+        return Arithmetic()
+    searches: list[Search] = []
+    best: list[Trial] = []
+    for family in _families(table, lambda: bool(best) and best[0].is_convincing and not best[0].is_lenient):
+        if family.episodes:
+            searches.append(Search(table, family))
+            best = searches[-1].best(best)
+    if not searches:
+        return _foreign(
+            "None of its episodes could be followed from start to end, so its updates are unchecked."
+        )
+    if best and best[0].is_convincing and not best[0].is_lenient:
+        return _explained(best, searches[0], names)
+    for search in searches[:2]:
+        if rule := rule_with_own_rewards(table, search.family, search.numbers):
+            found = _foreign(
+                "It learns from rewards of its own, not the environment's. Given those, its updates are right."
+            )
+            found.title, found.gamma, found.checked = (
+                rule.description.title,
+                rule.gamma,
+                len(search.family.episodes),
+            )
+            return found
+    if best:
+        found = _foreign("Its updates move Q the right way, by no exact rule that mcterm knows.")
+        found.title = "one-step TD" if best[0].rule.bootstraps else "Monte Carlo"
+        return found
+    if has_a_twin or _changes_other_pairs(searches[0]):
+        return _foreign(
+            "It is not plain Monte Carlo, Sarsa or Q-learning, as it may be with traces, n steps, planning or "
+            "two tables. Its updates are unchecked."
+        )
+    return _unexplained(searches[0], names)
+
+
+def _families(table: ObservedTable, is_settled: Callable[[], bool]) -> Iterator[Family]:
+    """Those that the timing of its changes allows, the likeliest first."""
+    changing = [observed for observed in table.learning_episodes if observed.changes]
+    if sum(observed.changes_before_its_end for observed in changing) > 0.1 * len(changing):
+        yield TemporalDifference(table)
+        return
+    yield MonteCarlo(table, monte_carlo.ONE_AT_A_TIME)
+    yield TemporalDifference(table)
+    for grouping in (monte_carlo.IN_BATCHES, monte_carlo.JOINED, monte_carlo.REPEATED):
+        if not is_settled():
+            yield MonteCarlo(table, grouping)
+
+
+def _foreign(note: str) -> Arithmetic:
+    return Arithmetic(notes=[note], is_foreign=True)
+
+
+def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
+    def agreed(of: Callable[[Trial], Any]) -> Any:
+        answers = {of(trial) for trial in best if trial.flaws == first.flaws}
+        return answers.pop() if len(answers) == 1 else None
+
+    first = best[0]
+    found = Arithmetic(
+        title=agreed(lambda trial: trial.rule.description.title),
+        bootstraps=first.rule.bootstraps,
+        method=agreed(lambda trial: trial.rule.description.method),
+        visits=agreed(lambda trial: trial.rule.description.visits),
+        gamma=agreed(lambda trial: trial.rule.gamma),
+        alpha=agreed(lambda trial: trial.fitted.alpha),
+        alpha_falls=first.fitted.falls,
+        alpha_words=first.step_size.words,
+        checked=first.confirmed,
+        textbook=Textbook(first, first.flaws, search.tolerance),
+        cost=first.cost,
+    )
+    if not found.title:
+        found.title = agreed(lambda trial: "one-step TD" if trial.rule.bootstraps else "Monte Carlo")
+    for flaw in first.flaws:
+        if fault := _fault(flaw, first, Textbook(first, [flaw], search.tolerance), names):
+            found.faults.append(_with_its_twin(fault, best))
+    named = search.numbers.named_gamma
+    if named and found.gamma is not None and found.gamma != named[1] and not found.faults:
+        found.notes.append(f"Its variable {named[0]} is {named[1]:g}, but its updates use γ {found.gamma:g}.")
+    return found
+
+
+def _with_its_twin(fault: Fault, best: list[Trial]) -> Fault:
+    """With one reward, at the end, a return that is summed forwards is that step's reward alone."""
+    codes = {flaw.code for trial in best for flaw in trial.flaws}
+    if (
+        returns.REWARD_ALONE.flaw
+        and fault.says == returns.REWARD_ALONE.flaw.says
+        and "forward-return" in codes
+    ):
+        return fault._replace(says=f"{fault.says} Adding up the rewards forwards would look the same here.")
+    return fault
+
+
+def _fault(flaw: Flaw, trial: Trial, textbook: Textbook, names: Names) -> Fault | None:
+    """With the first update that shows it: of an episode's, the one that was made first."""
+    for episode in trial.family.episodes:
+        if wrong := [check for check in textbook.checks(episode) if not check.is_right]:
+            is_a_stray = not wrong[0].targets
+            check = wrong[0] if is_a_stray or trial.rule.bootstraps else max(wrong, key=lambda c: c.entry.t)
+            return Fault(flaw.code, episode, flaw.says, evidence(check, names), check.entry.t)
+    return None
+
+
+def evidence(check: Check, names: Names) -> str:
+    entry = check.entry
+    digits = _digits_to_tell_apart(entry.after, entry.before if check.q is None else check.q)
+    before, after = number(entry.before, digits), number(entry.after, digits)
+    change = f"stayed at {before}" if entry.after == entry.before else f"went from {before} to {after}"
+    place = names.pair_at(entry.slot)
+    if not check.targets:
+        return f"In episode {entry.observed.number:,}, your Q for {place} {change}. The textbook leaves it alone."
+    target = f"a target of {number(check.targets[0])}"
+    if len(check.targets) > 1:
+        target = f"its {plural(len(check.targets), 'return')}"
+    gives = f"has {target}" if check.q is None else f"gives {number(check.q, digits)}, from {target}"
+    moment = f"In episode {entry.observed.number:,}, step {entry.t + 1:,}"
+    return f"{moment}, your Q for {place} {change}. The textbook {gives}."
+
+
+def _digits_to_tell_apart(one: float, other: float) -> int:
+    return next(
+        (digits for digits in range(4, 12) if number(one, digits - 1) != number(other, digits - 1)), 4
+    )
+
+
+def _changes_other_pairs(search: Search) -> bool:
+    """Whether it often changes pairs that it has not just taken."""
+    family = search.family
+    firsts = [family.samples(family.rules[0], episode)[:1] for episode in family.episodes]
+    strays = sum(first[0].options == [[]] for first in firsts if first)
+    return strays > 0.2 * len(firsts)
+
+
+def _unexplained(search: Search, names: Names) -> Arithmetic:
+    if len(search.family.episodes) < _FEWEST_EPISODES_TO_BE_UNEXPLAINED:
+        return _foreign("Q changed in too few episodes for its updates to be checked.")
+    nearest = search.nearest_textbook()
+    textbook = Textbook(nearest, [], search.tolerance)
+    fault = _fault(_UNEXPLAINED, nearest, textbook, names)
+    return Arithmetic(faults=[fault] if fault else [], textbook=textbook)

@@ -1,0 +1,272 @@
+"""Monte Carlo's rules: which visits count, how the return is summed, and which pair gets it."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from math import isnan
+from typing import Any, NamedTuple
+
+from mcterm.debugging.faults import Flaw
+from mcterm.debugging.observed import ObservedEpisode, ObservedTable
+from mcterm.debugging.updates import step_sizes
+from mcterm.debugging.updates.returns import CARRIED, RETURNS, Returns
+from mcterm.debugging.updates.rules import CREDITS_NEXT_STATE, Description
+from mcterm.debugging.updates.samples import (
+    ENTRIES_OF_AN_EPISODE,
+    Counts,
+    Divisor,
+    Entry,
+    Sample,
+    last_unbroken,
+    spread,
+    whole_episodes,
+)
+
+_BY_STATE = "visit-by-state"
+_MOST_STEPS_LEARNED_AGAIN = 150_000
+
+
+class Visits(NamedTuple):
+    name: str | None  # as the setting
+    # From the steps at which a pair was taken and those at which its state was visited, to the steps whose
+    # returns it learns from, in order.
+    chosen: Callable[[list[int], list[int]], list[int]]
+    flaw: Flaw | None = None
+
+
+FIRST = Visits("first", lambda pair, state: pair[:1])
+VISITS = (
+    FIRST,
+    Visits("every", lambda pair, state: pair[::-1]),
+    Visits("every", lambda pair, state: pair),
+    Visits(
+        None,
+        lambda pair, state: pair[-1:],
+        Flaw("last-visit", "Where a pair comes up twice in an episode, it learns from the later return."),
+    ),
+    Visits(
+        None,
+        lambda pair, state: pair[:1] if pair[0] == state[0] else [],
+        Flaw(_BY_STATE, "In each state, only the action that was taken there first is updated."),
+    ),
+    Visits(
+        None,
+        lambda pair, state: state[:1],
+        Flaw(_BY_STATE, "Every action in a state is given the return from the state's first visit."),
+    ),
+    Visits(
+        None,
+        lambda pair, state: pair[-1:] if pair[-1] == state[-1] else [],
+        Flaw(_BY_STATE, "In each state, only the action that was taken there last is updated."),
+    ),
+)
+
+
+class Grouping(NamedTuple):
+    """Which episodes each change of Q is learned from."""
+
+    title: str = ""
+    waits: bool = False  # for a batch of them
+    repeats: bool = False  # all that there have been
+    joins: bool = False  # them into one
+    flaw: Flaw | None = None
+
+
+ONE_AT_A_TIME, IN_BATCHES = Grouping(), Grouping(" in batches", waits=True)
+_NOT_CLEARED = "episode-not-cleared"
+JOINED = Grouping(
+    repeats=True, joins=True, flaw=Flaw(_NOT_CLEARED, "It walks back through every episode so far, as one.")
+)
+REPEATED = Grouping(
+    repeats=True, flaw=Flaw(_NOT_CLEARED, "After each episode it learns from all of them again.")
+)
+
+
+@dataclass(frozen=True)
+class MonteCarloRule:
+    gamma: float
+    visits: Visits = FIRST
+    returns: Returns = RETURNS[0]
+    credits_next_state: bool = False
+    grouping: Grouping = ONE_AT_A_TIME
+    bootstraps = is_lenient = False
+
+    @property
+    def flaws(self) -> list[Flaw]:
+        credit = CREDITS_NEXT_STATE if self.credits_next_state else None
+        return [flaw for flaw in (self.grouping.flaw, credit, self.returns.flaw, self.visits.flaw) if flaw]
+
+    @property
+    def description(self) -> Description:
+        visits = self.visits.name
+        title = f"{visits}-visit Monte Carlo" if visits else "Monte Carlo"
+        return Description("on-policy", visits, title + self.grouping.title)
+
+    def at(self, gamma: float) -> "MonteCarloRule":
+        return replace(self, gamma=gamma)
+
+    def without(self, flaw: Flaw) -> "MonteCarloRule":
+        return replace(
+            self,
+            visits=FIRST if flaw == self.visits.flaw else self.visits,
+            returns=RETURNS[0] if flaw == self.returns.flaw else self.returns,
+            credits_next_state=self.credits_next_state and flaw != CREDITS_NEXT_STATE,
+            grouping=ONE_AT_A_TIME if flaw == self.grouping.flaw else self.grouping,
+        )
+
+
+class _Lesson(NamedTuple):
+    """The episodes behind one change of Q. Their steps are numbered straight through."""
+
+    observed: ObservedEpisode  # the last of them
+    passes: list[list[ObservedEpisode]]  # those in one list are walked through as one
+
+
+class _Visited(NamedTuple):
+    entry: Entry
+    steps: list[int]  # whose returns it learns from
+
+
+class MonteCarlo:
+    """The family of rules for one way of grouping episodes."""
+
+    def __init__(self, table: ObservedTable, grouping: Grouping) -> None:
+        self._table, self._grouping = table, grouping
+        self._lessons: dict[Grouping, dict[int, _Lesson]] = {}
+        self._visited: dict[tuple[Any, ...], dict[int, list[_Visited]]] = {}
+        self._returns: dict[tuple[Any, ...], list[float] | None] = {}
+        self._carried: dict[float, dict[int, float]] = {}
+        lessons = self._lessons_of(grouping)
+        self.episodes = [number for number, lesson in lessons.items() if lesson.observed.changes]
+        self.rules = [
+            MonteCarloRule(1.0, visits, returns, credit, grouping)
+            for credit, returns, visits in product((False, True), RETURNS, VISITS)
+        ]
+
+    def step_sizes(self, script_numbers: tuple[float, ...]) -> list[step_sizes.StepSize]:
+        by_episodes = Flaw("wrong-count", "It divides by the number of the episode, and not by N(S, A).")
+        adds = Flaw("sum-not-mean", "Each return is added to Q, so Q grows with the number of visits.")
+        return [
+            *step_sizes.usual_step_sizes(script_numbers),
+            step_sizes.Falling(step_sizes.by_episode, "with the episodes"),
+            step_sizes.Average(Divisor.EPISODES, by_episodes),
+            step_sizes.SumOver(Divisor.EPISODES, by_episodes),
+            step_sizes.Formula(lambda q, target, alpha: q + target, (), adds),
+            step_sizes.Formula(lambda q, target, alpha: q + alpha * target, script_numbers, adds),
+        ]
+
+    def samples(self, rule: Any, episode: int, in_full: bool = False) -> list[Sample]:
+        visited = self._visited_by(rule).get(episode, [])
+        if not in_full:
+            visited = spread(visited, ENTRIES_OF_AN_EPISODE)
+        returns = self._returns_of(rule, episode) if visited else None
+        if returns is None:
+            return [Sample(entry, []) for entry, _ in visited]
+        return [Sample(entry, [[returns[t] for t in steps]]) for entry, steps in visited]
+
+    def _lessons_of(self, grouping: Grouping) -> dict[int, _Lesson]:
+        if grouping not in self._lessons:
+            self._lessons[grouping] = {lesson.observed.number: lesson for lesson in self._group(grouping)}
+        return self._lessons[grouping]
+
+    def _group(self, grouping: Grouping) -> Iterator[_Lesson]:
+        last, steps = last_unbroken(self._table), 0
+        held: list[ObservedEpisode] = []
+        for observed in whole_episodes(self._table):
+            held.append(observed)
+            if grouping.repeats:
+                steps += sum(len(each.rows) for each in held)
+            if grouping != ONE_AT_A_TIME and (observed.number > last or steps > _MOST_STEPS_LEARNED_AGAIN):
+                return
+            if grouping.waits and not observed.changes:
+                continue
+            yield _Lesson(observed, [held.copy()] if grouping.joins else [[each] for each in held])
+            if not grouping.repeats:
+                held = []
+
+    def _returns_of(self, rule: MonteCarloRule, episode: int) -> list[float] | None:
+        key = rule.grouping, rule.returns, rule.gamma, episode
+        if key not in self._returns:
+            following = self._carried_into(episode, rule.gamma) if rule.returns == CARRIED else 0.0
+            returns = self._returns[key] = None if following is None else []
+            for joined in self._lessons_of(rule.grouping)[episode].passes:
+                rewards = [reward for observed in joined for reward in observed.episode.rewards]
+                if returns is not None and following is not None:
+                    returns += rule.returns.compute([*rewards, following], rule.gamma)[:-1]
+        return self._returns[key]
+
+    def _carried_into(self, episode: int, gamma: float) -> float | None:
+        """What G holds as the episode's backward pass begins, if it is never set to 0."""
+        if gamma not in self._carried:
+            carried, g, last = self._carried.setdefault(gamma, {}), 0.0, last_unbroken(self._table)
+            for observed in whole_episodes(self._table):
+                if observed.number <= last:
+                    carried[observed.number] = g
+                    g = CARRIED.compute([*observed.episode.rewards, g], gamma)[0]
+        return self._carried[gamma].get(episode)
+
+    def _visited_by(self, rule: MonteCarloRule) -> dict[int, list[_Visited]]:
+        key = rule.grouping, rule.visits, rule.credits_next_state
+        if key not in self._visited:
+            counts, lessons = Counts(self._table), self._lessons_of(rule.grouping)
+            self._visited[key] = {
+                number: self._visit(lesson, rule, counts) for number, lesson in lessons.items()
+            }
+        return self._visited[key]
+
+    def _visit(self, lesson: _Lesson, rule: MonteCarloRule, counts: Counts) -> list[_Visited]:
+        """First one change that the rule has no place for, if there is any, and then each pair's."""
+        observed, changes = lesson.observed, lesson.observed.changes
+        pairs, added = _pairs_of(lesson, rule)
+        counts.begin(observed)
+        counts.add({slot: len(pair.steps) for slot, pair in pairs.items()}, has_learned=bool(changes))
+        counts.add_to_states(added)
+        stray = next((slot for slot in changes if slot not in pairs), None)
+        visited = [] if stray is None else [_Visited(Entry(observed, 0, stray, *changes[stray], {}, {}), [])]
+        for slot, (state, t, q, steps, observation) in pairs.items():
+            now, earlier = counts.of(slot, state) if steps else ({}, {})
+            before, after = changes.get(slot, (q, q))
+            if changes and not isnan(before) and not self._table.is_scripted(observation):
+                visited.append(_Visited(Entry(observed, t, slot, before, after, now, earlier), steps))
+        return visited
+
+
+class _Pair(NamedTuple):
+    state: Hashable
+    t: int  # at which the last episode that took it first did
+    q: float  # then
+    steps: list[int]  # whose returns it learns from
+    observation: Any
+
+
+def _pairs_of(lesson: _Lesson, rule: MonteCarloRule) -> tuple[dict[int, _Pair], Counter[Any]]:
+    """By slot. Also what the lesson adds to each way of counting a state."""
+    pairs: dict[int, _Pair] = {}
+    added: Counter[Any] = Counter()
+    shift, step = int(rule.credits_next_state), 0
+    for joined in lesson.passes:
+        by_pair: dict[int, list[int]] = {}
+        by_state: dict[Hashable, list[int]] = {}
+        for observed in joined:
+            rows, seen = observed.next_rows if shift else observed.rows, set()
+            for t, action in enumerate(observed.episode.actions):
+                state = observed.slots[t + shift]
+                if (slot := state[action]) not in seen:
+                    seen.add(slot)
+                    steps = pairs[slot].steps if slot in pairs else []
+                    pairs[slot] = _Pair(
+                        state, t, rows[t][action], steps, observed.episode.observations[t + shift]
+                    )
+                by_pair.setdefault(slot, []).append(step)
+                by_state.setdefault(state, []).append(step)
+                step += 1
+        for slot, steps in by_pair.items():
+            pair = pairs[slot]
+            chosen = rule.visits.chosen(steps, by_state[pair.state])
+            pair.steps.extend(chosen)
+            added[Divisor.UPDATES_OF_STATE, pair.state] += len(chosen)
+        for visited_state, steps in by_state.items():
+            added[Divisor.EPISODES_WITH_STATE, visited_state] += 1
+            added[Divisor.VISITS_TO_STATE, visited_state] += len(steps)
+    return pairs, added

@@ -1,0 +1,63 @@
+"""Recognising a sound update of rewards that the script has changed, such as a penalty for a hole."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from math import inf, isnan
+from typing import Any
+
+from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.updates.rules import Family, Rule
+from mcterm.debugging.updates.samples import Divisor, Entry, Sample, spread
+from mcterm.debugging.updates.search import Numbers
+
+Alpha = Callable[[Entry], float]  # NaN where it is not known
+_EPISODES, _FEWEST_REPEATS, _LEAST_AGREEMENT = 60, 20, 0.95
+
+
+def rule_with_own_rewards(table: ObservedTable, family: Family, numbers: Numbers) -> Rule | None:
+    """A sound rule under which each transition always gets the same reward, whatever the environment paid."""
+    episodes = spread(
+        [number for number in family.episodes if number <= table.episodes[0].number + 500], _EPISODES
+    )
+    for gamma in numbers.gammas:
+        for rule in (each.at(gamma) for each in family.rules if not (each.flaws or each.is_lenient)):
+            samples = [family.samples(rule, episode, in_full=True) for episode in episodes]
+            for alpha in _alphas(table, numbers):
+                if _agree([bonus for each in samples for bonus in _bonuses(each, alpha, rule)]):
+                    return rule
+    return None
+
+
+def _alphas(table: ObservedTable, numbers: Numbers) -> Iterator[Alpha]:
+    yield lambda entry: 1 / max(entry.counts.get(Divisor.PAIR, (0, inf))[1], 1)
+    for number in numbers.alphas:
+        yield lambda entry, number=number: number  # type: ignore[misc]
+    first, last = table.learning_episodes[0].episode.variables, table.learning_episodes[-1].episode.variables
+    for name in (name for name in first if 0 < last.get(name, inf) < first[name] <= 1):
+        yield lambda entry, name=name: entry.observed.episode.variables.get(name, 0.0)  # type: ignore[misc]
+
+
+def _bonuses(samples: list[Sample], alpha: Alpha, rule: Rule) -> Iterator[tuple[Any, float]]:
+    """For each transition that shows it, how much more the script took it to pay."""
+    extras = {}  # by step: the script's target less the textbook's
+    for entry, options in samples:
+        if len(options) == 1 and len(options[0]) == 1 and (size := alpha(entry)):
+            extras[entry.t] = entry.before + (entry.after - entry.before) / size - options[0][0]
+    for t, extra in extras.items():
+        observed = samples[0].entry.observed
+        episode = observed.episode
+        if not rule.bootstraps and t + 1 < len(episode.actions):
+            extra -= rule.gamma * extras.get(t + 1, float("nan"))
+        if not isnan(extra):
+            is_last = t + 1 == len(episode.actions)
+            yield (observed.slot(t), observed.slots[t + 1], episode.rewards[t], is_last), round(extra, 4)
+
+
+def _agree(bonuses: list[tuple[Any, float]]) -> bool:
+    by_transition = defaultdict(list)
+    for transition, bonus in bonuses:
+        by_transition[transition].append(bonus)
+    repeats = sum(len(each) - 1 for each in by_transition.values())
+    agreeing = sum(Counter(each).most_common(1)[0][1] - 1 for each in by_transition.values())
+    is_changed = any(bonus for _, bonus in bonuses)
+    return is_changed and repeats >= _FEWEST_REPEATS and agreeing >= _LEAST_AGREEMENT * repeats
