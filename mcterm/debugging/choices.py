@@ -127,7 +127,7 @@ def check_choices(table: ObservedTable, names: Names, is_finished: bool, is_opti
         return Exploration(faults=[worst])
     if _follows_own_policy(choices, table):
         return Exploration(follows_own_policy=True)
-    if not (is_optimal or _is_optimistic(table)) and (greedy := _never_explores(choices)):
+    if not _is_optimistic(table, is_optimal) and (greedy := _never_explores(choices)):
         found.faults.append(greedy)
     if is_finished and (aimless := _always_explores(choices, table)):
         found.faults.append(aimless)
@@ -143,6 +143,12 @@ def _stages(choices: Sequence[Choice]) -> list[Sequence[Choice]]:
     opening = telling[: max(len(telling) // 20, 150)]
     thirds = [[c for c in telling if 3 * (c.episode - 1) // last == third] for third in range(3)]
     return [opening, *thirds]
+
+
+def _latest(choices: Sequence[Choice]) -> Sequence[Choice]:
+    """Of the last half of the run, or as many more as it takes to have enough."""
+    count = sum(2 * choice.episode > choices[-1].episode for choice in choices)
+    return choices[-max(count, _FEWEST_CHOICES) :]
 
 
 def _measure(choices: Sequence[Choice], table: ObservedTable) -> Exploration:
@@ -183,7 +189,7 @@ def _shown(choice: Choice, names: Names) -> str:
 
 def _ties_to_first(choices: Sequence[Choice], table: ObservedTable, names: Names) -> Fault | None:
     """Most sound scripts break ties so. It is a fault only if it has kept Q from ever telling actions apart."""
-    late = [choice for choice in choices if 2 * choice.episode >= choices[-1].episode]
+    late = _latest(choices)
     ties = [choice for choice in late if choice.is_a_toss_up]
     if len(ties) < _FEWEST_CHOICES or len(ties) < 0.9 * len(late):
         return None
@@ -197,29 +203,28 @@ def _ties_to_first(choices: Sequence[Choice], table: ObservedTable, names: Names
 
 def _takes_worst(choices: Sequence[Choice], table: ObservedTable, names: Names) -> Fault | None:
     """A fixed policy can look so, if the actions that it never takes stay at a higher Q."""
-    telling = [
-        c for c in choices if not c.is_a_toss_up and len(table.actions_taken.get(c.observation, ())) > 1
-    ]
-    if len(telling) < _FEWEST_CHOICES / 2 or table.uses_masks and _is_greedy_enough(telling, table):
+    varied = {observation for observation, actions in table.actions_taken.items() if len(actions) > 1}
+    telling = _latest(
+        [choice for choice in choices if choice.observation in varied and not choice.is_a_toss_up]
+    )
+    rate = _rate(telling, table)
+    if len(telling) < _FEWEST_CHOICES / 2 or not rate or rate.epsilon < 1:
         return None
     worst = [choice for choice in telling if choice.row[choice.action] == min(choice.row)]
     by_luck = fmean(choice.row.count(min(choice.row)) / len(choice.row) for choice in telling)
     share = len(worst) / len(telling)
     if share < by_luck + 0.6 * (1 - by_luck):
         return None
-    example = next((choice for choice in worst if choice.row.count(min(choice.row)) == 1), worst[0])
-    says = f"It took the action with the lowest Q in {share:.0%} of the choices seen."
+    example = next(
+        choice for choice in choices if choice.row[choice.action] == min(choice.row) < max(choice.row)
+    )
+    says = f"It took the action with the lowest Q in {share:.0%} of its late choices."
     return Fault("takes-worst", example.episode, says, _shown(example, names))
-
-
-def _is_greedy_enough(choices: Sequence[Choice], table: ObservedTable) -> bool:
-    rate = _rate(choices, table)
-    return rate is not None and rate.epsilon < 1
 
 
 def _follows_own_policy(choices: Sequence[Choice], table: ObservedTable) -> bool:
     """Whether it has favourite actions that Q does not account for."""
-    telling = [choice for choice in choices if not choice.is_a_toss_up]
+    telling = _latest([choice for choice in choices if not choice.is_a_toss_up])
     if len(telling) < _FEWEST_FOR_AN_ESTIMATE:
         return False
     favourites: Counter[Key] = Counter()
@@ -229,16 +234,17 @@ def _follows_own_policy(choices: Sequence[Choice], table: ObservedTable) -> bool
     return is_steady and fmean(choice.is_greedy for choice in telling) < 0.62
 
 
-def _is_optimistic(table: ObservedTable) -> bool:
-    """Whether Q starts above 0, and above what it then learns, so that a greedy agent tries everything."""
+def _is_optimistic(table: ObservedTable, is_optimal: bool) -> bool:
+    """Whether Q starts above what it then learns, so that a greedy agent tries everything.
+
+    Zeros do that where every step costs. They are not taken for a plan unless it has worked.
+    """
     firsts: dict[int, tuple[float, float]] = {}
-    for observed in table.learning_episodes:
-        firsts = observed.changes | firsts
-    return (
-        bool(firsts)
-        and median(before for before, _ in firsts.values()) > 0
-        and fmean(after < before for before, after in firsts.values()) > 0.7
-    )
+    for observed in reversed(table.learning_episodes):
+        firsts |= observed.changes
+    if not firsts or fmean(after < before for before, after in firsts.values()) < 0.7:
+        return False
+    return is_optimal or median(before for before, _ in firsts.values()) > 0
 
 
 def _never_explores(choices: Sequence[Choice]) -> Fault | None:
@@ -268,22 +274,18 @@ def _always_explores(choices: Sequence[Choice], table: ObservedTable) -> Fault |
 
 def _never_drawn(choices: Sequence[Choice], table: ObservedTable, names: Names) -> Fault | None:
     """An action that is never taken against Q's advice, where the others often are."""
-    draws = Counter(choice.action for choice in choices if not choice.is_greedy)
+    exploring = [choice for choice in choices if not choice.is_greedy]
+    draws, ever_taken = Counter(choice.action for choice in exploring), {action for _, action in table.visits}
     chances: Counter[int] = Counter()
-    masks, ever_taken = table.uses_masks, {action for _, action in table.visits}
     for choice in choices:
-        allowed = table.actions_taken.get(choice.observation, set())
-        for action in range(len(choice.row)):
-            if action not in choice.best and (action in allowed or not masks or action not in ever_taken):
-                chances[action] += 1
-    for action in sorted(set(chances) - set(draws)):
-        rate = draws.total() / max(chances.total() - chances[action], 1)
-        if rate * chances[action] >= _DRAWS_THAT_CANNOT_ALL_MISS:
-            first = next(choice for choice in choices if not choice.is_greedy)
+        allowed = table.own_actions.get(choice.observation, range(len(choice.row)))
+        chances.update(action for action in allowed if action not in choice.best)
+    for action in range(len(choices[0].row)):
+        expected = draws.total() * chances[action] / max(chances.total() - chances[action], 1)
+        if action not in ever_taken:
+            expected = draws.total() / len(choices[0].row)
+        if not draws[action] and expected >= _DRAWS_THAT_CANNOT_ALL_MISS:
             says = f"Its random moves never include {names.action(action)}."
-            evidence = (
-                f"Of {plural(draws.total(), 'exploring move')} seen, about "
-                f"{draws.total() * chances[action] / chances.total():,.0f} should have been that action."
-            )
-            return Fault("action-never-tried", first.episode, says, evidence)
+            evidence = f"That action is not among the {plural(draws.total(), 'exploring move')} seen."
+            return Fault("action-never-tried", exploring[0].episode, says, evidence)
     return None

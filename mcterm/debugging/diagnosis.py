@@ -111,9 +111,7 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
         is_optimal = bool(greedy and optimal and is_close(greedy.value, optimal.value))
         diagnosis.exploration = check_choices(table, names, is_finished, is_optimal)
         diagnosis.faults += [
-            fault
-            for fault in diagnosis.exploration.faults
-            if _holds_for_any_method(fault) or not arithmetic.is_foreign
+            fault for fault in diagnosis.exploration.faults if _is_its_own(fault, arithmetic)
         ]
     diagnosis.faults += filter(None, (conduct.steps_after_end(table), conduct.same_seed(table, level)))
     if found.rivals:
@@ -124,14 +122,19 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
     return diagnosis
 
 
-def _holds_for_any_method(fault: Fault) -> bool:
-    """Off-policy methods, for one, are meant to act at random."""
-    return fault.code in ("ties-to-first", "action-never-tried")
+def _is_its_own(fault: Fault, arithmetic: Arithmetic) -> bool:
+    """Whether a fault in choosing stands, given what is known of the updates."""
+    if fault.code == "ties-to-first":
+        return not arithmetic.faults  # which may be why Q is level
+    # A method that is not known may be meant to act as it does. Off-policy ones act at random.
+    return fault.code == "action-never-tried" or not arithmetic.is_foreign
 
 
 def _arithmetic(found: FoundTable, level: Level | None) -> tuple[ObservedTable, Arithmetic]:
     """What a dictionary gives for an entry that it lacks is a guess, so if that fails it is left open."""
     table, has_a_twin = found.table, bool(found.rivals)
+    if conduct.shared_rows(table):
+        return table, Arithmetic()
     arithmetic = check_arithmetic(table, Names(table, level), has_a_twin)
     if table.log.facts.shape or isnan(table.default) or (arithmetic.cost < 1 and arithmetic.checked):
         return table, arithmetic

@@ -16,8 +16,9 @@ from mcterm.debugging.updates.arithmetic import check_arithmetic
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import printable
 
-_Q_NAME = re.compile(
-    r"_*(q_?(table|tab|values?|vals?|func\w*|sa|hat|matrix|dict|\d|[ab])?|action_?values?)", re.I
+_Q_NAME = re.compile(r"_*(q(\d|[ab]|table|values?|_\w+)?|\w+_q|(state_?)?action_?values?)", re.IGNORECASE)
+_HELPER_NAME = re.compile(
+    r"sum|total|count|visit|_n$|^n_|old|prev|last|best|star|true|opt|target|hist|delta", re.IGNORECASE
 )
 
 
@@ -28,7 +29,7 @@ class FoundTable(NamedTuple):
 
 def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
     """Q is the table that is named so. Failing that, it is the one that a rule fits and the actions follow."""
-    logs = [log for log in recording.tables.values() if log.facts.names]
+    logs = [log for log in recording.tables.values() if not _is_scratch(log)]
     if variable:
         logs = [_named(logs, variable)]
     named = logs if variable else [log for log in logs if _is_called_q(log)]
@@ -52,7 +53,14 @@ def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
 
 
 def _is_called_q(log: TableLog) -> bool:
-    return any(_Q_NAME.fullmatch(name.rpartition(".")[2]) for name in log.facts.names)
+    names = [name.rpartition(".")[2] for name in log.facts.names]
+    return any(_Q_NAME.fullmatch(name) and not _HELPER_NAME.search(name) for name in names)
+
+
+def _is_scratch(log: TableLog) -> bool:
+    """Whether it is emptied again and again, as a table of one episode's returns is."""
+    emptied = sum(any(map(isnan, looks[-1][2])) for looks in log.looks.values() if looks)
+    return emptied > len(log.looks) / 4
 
 
 def _named(logs: list[TableLog], variable: str) -> TableLog:

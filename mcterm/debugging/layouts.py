@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import islice, permutations, product
 from math import isnan, prod
 from typing import NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ from mcterm.debugging.probe.messages import Episode, Key
 from mcterm.debugging.recording import Pair, Recording, TableLog
 
 _EPISODES_TO_JUDGE_BY, _CHANGES_OF_AN_EPISODE = 25, 8
-_MOST_PARTS_TO_REORDER = 4
+_MOST_PARTS_TO_REORDER, _MOST_NAMINGS = 4, 24
 _WIDEST_MAP = 64
 _GOOD_ENOUGH, _LEAST_FIT = 0.95, 0.45
 
@@ -82,12 +82,12 @@ class _Changes(NamedTuple):
 
 def find_layout(recording: Recording, table: TableLog) -> Layout | None:
     """None if no layout accounts for its changes. One that never changes is taken in the plainest way."""
-    changes = list(_changes(recording, table))
+    changes = [] if table.facts.shared_rows else list(_changes(recording, table))  # those change everywhere
     observations = {observation for observation, _ in list(recording.pairs)}
     best, best_fit = None, _LEAST_FIT
     for layout in _candidates(recording, table, observations):
         fit = _fit(layout, changes, recording.environment.actions)
-        if fit >= _GOOD_ENOUGH:
+        if fit >= _GOOD_ENOUGH and not layout.action_names:
             return layout
         if fit > best_fit:
             best, best_fit = layout, fit
@@ -99,12 +99,13 @@ def _changes(recording: Recording, table: TableLog) -> Iterator[_Changes]:
     found = 0
     for episode in recording.close_episodes:
         looks = table.looks.get(episode.number, [])
-        changed = {slot: None for t, slots, _ in looks[1:] for slot in slots if t}
+        changed = {slot: value for t, *change in looks[1:] if t for slot, value in zip(*change, strict=True)}
         if looks and not table.facts.shape:
             present.update(looks[0][1])
         old = [slot for slot in changed if table.facts.shape or slot in present]
         new = [slot for slot in changed if not table.facts.shape and slot not in present]
         present.update(new)
+        new.sort(key=lambda slot: not changed[slot])  # zeros say least
         if not (changed and episode.is_whole):
             continue
         keys = [table.key(slot) for slot in (old + new)[:_CHANGES_OF_AN_EPISODE]]
@@ -126,8 +127,10 @@ def _fit(layout: Layout, changes: Sequence[_Changes], actions: int) -> float:
             seen = {observation for observation, _ in taken | followed}
             rows = {layout.key(observation, action) for observation in seen for action in range(actions)}
         for key in keys:
-            if key in own or (key in new and key in rows):
+            if key in own:
                 marks.append(1.0)
+            elif key in new and key in rows:
+                marks.append(_GOOD_ENOUGH)
             else:
                 marks.append(0.9 if key in following else 0.5 * float(key in earlier))
         earlier |= own
@@ -144,7 +147,9 @@ def _candidates(recording: Recording, table: TableLog, observations: set[Key]) -
         yield Indexing()
         return
     names = tuple(dict.fromkeys(key[-1] for key in table.keys if key and isinstance(key[-1], str)))
-    names = names if len(names) == actions else ()
+    namings: list[tuple[str, ...]] = [()]
+    if len(names) == actions:
+        namings = list(islice(permutations(names), _MOST_NAMINGS))
     depth = len(table.key(0))
     for form in _forms(example, recording.environment.observation_sizes, shape):
         parts = [form.parts(observation) for observation in observations]
@@ -153,7 +158,7 @@ def _candidates(recording: Recording, table: TableLog, observations: set[Key]) -
         orders = permutations(range(depth)) if depth <= _MOST_PARTS_TO_REORDER else [tuple(range(depth))]
         for order in orders:
             if not shape:
-                yield Indexing(form.width, form.strides, (), order, names)
+                yield from (Indexing(form.width, form.strides, (), order, naming) for naming in namings)
             elif shape[order.index(depth - 1)] == actions and _are_numbers(example):
                 sizes = [shape[order.index(index)] for index in range(depth - 1)]
                 for shifts in product(*map(_shifts, zip(*parts, strict=False), sizes)):

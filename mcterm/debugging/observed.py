@@ -35,6 +35,7 @@ class ObservedEpisode:
     rows: list[Row]  # Q(S, ·) at each step, as last seen
     next_rows: list[Row]  # Q(S′, ·) at the same moment
     intervals: list[Interval]
+    literals: set[float]  # the numbers that are written in the script
 
     @property
     def number(self) -> int:
@@ -81,7 +82,8 @@ class ObservedTable:
         self._values = [nan if log.facts.shape else self.default] * self.slot_count
         self._values[self.unknown_slot] = nan
         self.initial: list[float] = []  # by slot, as each entry was first seen
-        self.has_restarted = False  # with a fresh table, as when it averages several runs
+        self._wipes = 0
+        self.first_restart: int | None = None  # the episode, if it starts afresh, as to average several runs
         self.episodes = list(self._observe_all())
         self._apply(log.last_look)
 
@@ -231,10 +233,12 @@ class ObservedTable:
             else:
                 for look in looks[1:]:
                     self._apply(look)
+            if self._wipes and not self.first_restart:
+                self.first_restart = episode.number
 
     def _observe(self, episode: Episode, looks: list[Look]) -> ObservedEpisode:
         values, slots = self._values, [self.slots_of(observation) for observation in episode.observations]
-        observed = ObservedEpisode(episode, slots, [], [], [])
+        observed = ObservedEpisode(episode, slots, [], [], [], self.recording.literals)
         for (first, _, _), look in zip(looks, looks[1:], strict=False):
             stop = look[0]
             rows = {each: tuple([values[slot] for slot in each]) for each in set(slots[first : stop + 1])}
@@ -253,8 +257,8 @@ class ObservedTable:
                 changes[slot] = before, value
         if self.initial and len(changes) > _FEWEST_WIPED:
             wiped = sum(after == self.initial[slot] for slot, (_, after) in changes.items())
-            self.has_restarted |= wiped > max(_FEWEST_WIPED, len(changes) / 4)
-        self.has_restarted |= sum(map(isnan, look[2])) > _FEWEST_WIPED
+            self._wipes += int(wiped > max(_FEWEST_WIPED, len(changes) / 4))
+        self._wipes += int(sum(map(isnan, look[2])) > _FEWEST_WIPED)
         return changes
 
 

@@ -188,7 +188,7 @@ def _compared(diagnosis: Diagnosis) -> Comparison | None:
         diagnosis.settings(),
     )
     is_like_ours = settings["method"] and settings["alpha"] and diagnosis.exploration.late is not None
-    if not (level and greedy and optimal and is_like_ours) or diagnosis.table.has_restarted:
+    if not (level and greedy and optimal and is_like_ours) or diagnosis.table.first_restart:
         return None
     wants_longer = not is_close(greedy.value, optimal.value)
     return compare(level.with_agent_settings({}), settings, diagnosis.recording.steps, wants_longer)
@@ -204,8 +204,10 @@ def _notes_on_its_run(diagnosis: Diagnosis, record: ScriptRecord) -> list[str]:
         notes.append(printable(ending.obstacle))
     if len(record.recordings) > 1:
         notes.append("It used other environments too. This report is of one of them.")
-    if diagnosis.table.has_restarted:
-        notes.append("It starts afresh with a new table at least once. The value shown is of the last.")
+    if diagnosis.table.first_restart:
+        notes.append(
+            "It starts afresh with a new table. Its first run is checked, and its last table is valued."
+        )
     if diagnosis.exploration.follows_own_policy:
         notes.append("Its actions do not follow Q, so it seems to be evaluating a fixed policy.")
     if not table.changed_slots:
@@ -242,8 +244,8 @@ def _why_nothing(record: ScriptRecord) -> str:
     seen = [log.name for each in record.recordings.values() for log in each.tables.values() if log.size]
     if seen:
         return (
-            f"no table of it could be matched with its observations as Q. It has {printable(', '.join(seen))}. If it "
-            "makes its own states, do that in a gymnasium.ObservationWrapper."
+            f"no table of it has a value for each observation and action. It has {printable(', '.join(seen))}. "
+            "State values are not checked, and states of its own making belong in an ObservationWrapper."
         )
     return (
         f"no Q table was found in {plural(record.episodes, 'episode')}. mcterm looks for an array, nested lists or a "

@@ -11,8 +11,8 @@ import numpy as np
 from .messages import Key
 
 _NUMPY_WRAPPING = re.compile(r"np\.\w+")
-_WORD = re.compile(r"-?\d+(?:\.\d+)?|[A-Za-z]+")
-_TRUTH = {"True": 1, "False": 0}
+_WORD = re.compile(r"(?:(?<![A-Za-z\d])-)?\d+(?:\.\d+)?|[A-Za-z]+")
+_TRUTH = {"True": 1, "False": 0, "soft": 1, "hard": 0}
 
 
 def key_of(value: Any) -> Key:

@@ -102,9 +102,10 @@ class Listener:
             if len(self._recorders) == _MOST_ENVIRONMENTS:
                 return None
             send = partial(self._send, len(self._recorders))
-            send(environments.describe(env, actions))
+            environment = environments.describe(env, actions)
+            send(environment)
             is_discrete = not any(isinstance(part, float) for part in key_of(observation))
-            self._recorders[identity] = Recorder(WatchList(actions, self._table), is_discrete, send)
+            self._recorders[identity] = Recorder(WatchList(environment, self._table), is_discrete, send)
         if len(self._instances) == _MOST_INSTANCES:
             del self._instances[next(iter(self._instances))]
         self._instances[id(env)] = _Instance(env, self._recorders[identity], observation)

@@ -34,7 +34,6 @@ class Table(NamedTuple):
     new_keys: list[Key]
     number_type: str  # as NumPy names it, such as float32 or int64
     shared_rows: tuple[Key, Key] | None  # two rows that are one object
-    replacements: int  # how often its name has been given to another object
 
 
 class Tally(NamedTuple):

@@ -22,8 +22,11 @@ LONGEST_EPISODE = 50_000  # steps that are kept
 _OPENING_WORK, _MOST_WORK_IN_AN_EPISODE = 250_000, 15_000
 _WORK_OF_A_CLOSE_STEP, _WORK_OF_A_CLOSE_EPISODE = 4, 150
 _EARNED_BY_A_STEP, _EARNED_BY_AN_EPISODE = 0.8, 4.0
-_WINDOW_EPISODES, _WINDOW_STEPS = range(2, 30), 100  # it ends at the most episodes, or after the steps
-_GROWTH_BETWEEN_WINDOWS = 1.05
+_WINDOW_EPISODES, _WINDOW_STEPS = range(2, 70), 100  # it ends at the most episodes, or after the steps
+_LEAST_GROWTH, _MOST_GROWTH = (
+    1.04,
+    1.3,
+)  # of the episodes between windows; in between, if it has earned the work
 _EPISODES_WITH_EVERY_LOOK = 3  # after them, each step is looked at only for tables that change in mid-episode
 _STEPS_IN_A_TALLY = 20_000
 _MOST_SITES = 50
@@ -39,7 +42,7 @@ class Recorder:
         self._untallied_steps = 0
         self._allowance = float(_OPENING_WORK)
         self._window_episodes = self._window_steps = 0
-        self._next_window, self._is_opening = 0.0, True
+        self._last_window, self._is_opening = 0, True  # the episode at which it ended
         self.is_close = False
         # The episode in progress
         self._observations: list[Any] = []
@@ -126,8 +129,7 @@ class Recorder:
             return site
         if len(self._sites) == _MOST_SITES:
             return 0
-        self._next_window, self._window_episodes, self._window_steps = 0.0, 0, 0
-        self._allowance = max(self._allowance, 1.0)
+        self._last_window = self._window_episodes = self._window_steps = 0  # so that one begins here
         return self._sites.setdefault(tuple(calls), len(self._sites))
 
     def _follows_closely(self, was_close: bool) -> bool:
@@ -142,8 +144,10 @@ class Recorder:
             if not is_long_enough and self._window_episodes < _WINDOW_EPISODES.stop:
                 return True
         else:
-            return self._episodes >= self._next_window and self._allowance > 0
-        self._next_window = self._episodes * _GROWTH_BETWEEN_WINDOWS
+            return self._episodes >= self._last_window * (
+                _LEAST_GROWTH if self._allowance > 0 else _MOST_GROWTH
+            )
+        self._last_window = self._episodes
         self._window_episodes = self._window_steps = 0
         return False
 

@@ -58,7 +58,7 @@ class WatchedTable:
         self._slots = np.zeros(0, int)  # of the entries of `_copy`
         self._slot_by_key: dict[Key, int] = {}
         self._slots_by_row: dict[tuple[Any, ...], list[int]] = {}
-        self._number_type, self._replacements = "float64", 0
+        self._number_type = "float64"
         self._shared_rows: tuple[Key, Key] | None = None
         self._keys_told, self._told = 0, ()
 
@@ -67,7 +67,6 @@ class WatchedTable:
 
     def replace(self, value: Any) -> None:
         self.value = value
-        self._replacements += 1
         self._slots_by_row = {}
 
     def look(self) -> tuple[list[int], list[float]]:
@@ -80,9 +79,12 @@ class WatchedTable:
             raise ValueError("too large")
         before, removed = self._copy, []
         if len(numbers) != len(before) or not (self.shape or self._slots_by_row):
-            earlier_slots = self._slots
+            earlier_slots, may_have_lost_some = (
+                self._slots,
+                not self._slots_by_row or len(numbers) < len(before),
+            )
             before = self._line_up(len(numbers))
-            if self._replacements or len(numbers) < len(earlier_slots):
+            if may_have_lost_some:
                 removed = list(set(earlier_slots.tolist()) - set(self._slots.tolist()))
         changed = (numbers != before).nonzero()[0]
         if not (len(changed) or removed):
@@ -94,7 +96,7 @@ class WatchedTable:
 
     def news(self) -> Table | None:
         """What mcterm has not yet been told of it."""
-        facts: Any = len(self.names), len(self._slot_by_key), self._number_type, self._replacements
+        facts: Any = len(self.names), len(self._slot_by_key), self._number_type, self._shared_rows
         if facts == self._told:
             return None
         new_keys = list(islice(self._slot_by_key, self._keys_told, None))
@@ -106,7 +108,6 @@ class WatchedTable:
             new_keys,
             self._number_type,
             self._shared_rows,
-            self._replacements,
         )
 
     def _contents(self) -> Any:

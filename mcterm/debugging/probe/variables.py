@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -28,11 +29,12 @@ class Variable(NamedTuple):
 class Search:
     """One look through the variables of some frames, and of the objects that they hold."""
 
-    def __init__(self, actions: int, searched_code: set[CodeType]) -> None:
+    def __init__(self, actions: int, pairs: int, searched_code: set[CodeType]) -> None:
+        """A flat array with an entry for each of so many `pairs` is a table too."""
         self.tables: list[Variable] = []
         self.numbers: dict[str, float] = {}
         self.literals: list[float] = []  # from code that is not in `searched_code`, to which it is added
-        self._actions, self._searched_code = actions, searched_code
+        self._actions, self._pairs, self._searched_code = actions, pairs, searched_code
         self._seen: set[int] = set()
 
     def in_stack(self, frame: FrameType | None) -> None:
@@ -42,16 +44,14 @@ class Search:
             if is_users(frame.f_code.co_filename):
                 frames.append(frame)
             frame = frame.f_back
+        for each in {id(each.f_globals): each for each in reversed(frames)}.values():
+            self.in_names("", each.f_globals)
         for each in reversed(frames):
             self._in_code(each.f_code)
-            self.in_names("", each.f_globals)
             if each.f_code.co_name != "<module>":
                 self.in_names(each.f_code.co_name, dict(each.f_locals))
 
     def in_names(self, scope: str, names: dict[str, Any], prefix: str = "", depth: int = 1) -> None:
-        if id(names) in self._seen and not scope:
-            return
-        self._seen.add(id(names))
         for name, value in list(names.items()):
             if not name.startswith("__"):
                 self._in_value(Variable(scope, prefix + name, value), depth)
@@ -64,6 +64,10 @@ class Search:
             return
         elif isinstance(value, FunctionType):
             self._in_code(value.__code__)
+            if value.__closure__ and depth < _DEEPEST and is_users(value.__code__.co_filename):
+                self.in_names(name, _closure(value), depth=depth + 1)
+        elif isinstance(value, np.ndarray) and value.shape == (self._pairs,):
+            self.tables.append(variable._replace(value=value.reshape(-1, self._actions)))
         elif could_be_a_table(value, self._actions):
             self.tables.append(variable)
         elif depth < _DEEPEST and id(value) not in self._seen:
@@ -79,6 +83,14 @@ class Search:
 @lru_cache(None)
 def is_users(file: str) -> bool:
     return not (file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file)
+
+
+def _closure(function: FunctionType) -> dict[str, Any]:
+    variables = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with suppress(ValueError):  # it has no value yet
+            variables[name] = cell.cell_contents
+    return variables
 
 
 def _attributes(value: Any) -> dict[str, Any]:

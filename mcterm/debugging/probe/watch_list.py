@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import prod
 from types import CodeType, FrameType
 from typing import Any
 
+from .messages import Environment
 from .tables import WatchedTable
 from .variables import Search, Variable
 
@@ -13,11 +15,12 @@ _MOST_TABLES = 16
 
 
 class WatchList:
-    def __init__(self, actions: int, given: Callable[[], Any] | None = None) -> None:
+    def __init__(self, environment: Environment, given: Callable[[], Any] | None = None) -> None:
         """With `given`, the one table is whatever that returns."""
         self.watched: list[WatchedTable] = []
         self.variables: dict[str, float] = {}  # the script's numbers, as of the last search
-        self._actions, self._given = actions, given
+        self._actions, self._given = environment.actions, given
+        self._pairs = prod(environment.observation_sizes or [-1]) * environment.actions
         self._by_variable: dict[tuple[str, str], WatchedTable] = {}
         self._found = 0
         self._searched_code: set[CodeType] = set()
@@ -25,7 +28,7 @@ class WatchList:
 
     def search(self, frame: FrameType | None, names: dict[str, Any] | None = None) -> None:
         """In the stack that ends in `frame`, and in `names`."""
-        search = Search(self._actions, self._searched_code)
+        search = Search(self._actions, self._pairs, self._searched_code)
         search.in_stack(frame)
         search.in_names("", names or {})
         self.variables = search.numbers

@@ -1,6 +1,6 @@
 """What can be said of a table's updates: the rule behind them, and its faults, each with its evidence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,19 +48,22 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
     """A twin is another table that is updated in turn with it, as in double Q-learning."""
     if not any(observed.changes for observed in table.learning_episodes):
         return Arithmetic()
-    searches: list[Search] = []
-    best: list[Trial] = []
-    for family in _families(table, lambda: bool(best) and best[0].is_convincing and not best[0].is_lenient):
-        if family.episodes:
-            searches.append(Search(table, family))
-            best = searches[-1].best(best)
+    searches = [Search(table, family) for family in _families(table) if family.episodes]
     if not searches:
         return _foreign(
             "None of its episodes could be followed from start to end, so its updates are unchecked."
         )
-    if best and best[0].is_convincing and not best[0].is_lenient:
+    best: list[Trial] = []
+    for search in searches:
+        best = search.best(best)
+    changes_other_pairs = _changes_other_pairs(searches[0])
+    for grouping in monte_carlo.OF_SEVERAL_EPISODES:
+        is_worth_trying = changes_other_pairs and not searches[0].family.rules[0].bootstraps
+        if is_worth_trying and not _is_settled(best) and (family := MonteCarlo(table, grouping)).episodes:
+            best = Search(table, family).best([trial for trial in best if trial.is_convincing])
+    if _is_settled(best):
         return _explained(best, searches[0], names)
-    for search in searches[:2]:
+    for search in [] if changes_other_pairs else searches:
         if rule := rule_with_own_rewards(table, search.family, search.numbers):
             found = _foreign(
                 "It learns from rewards of its own, not the environment's. Given those, its updates are right."
@@ -75,7 +78,7 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
         found = _foreign("Its updates move Q the right way, by no exact rule that mcterm knows.")
         found.title = "one-step TD" if best[0].rule.bootstraps else "Monte Carlo"
         return found
-    if has_a_twin or _changes_other_pairs(searches[0]):
+    if has_a_twin or changes_other_pairs:
         return _foreign(
             "It is not plain Monte Carlo, Sarsa or Q-learning, as it may be with traces, n steps, planning or "
             "two tables. Its updates are unchecked."
@@ -83,17 +86,16 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
     return _unexplained(searches[0], names)
 
 
-def _families(table: ObservedTable, is_settled: Callable[[], bool]) -> Iterator[Family]:
+def _families(table: ObservedTable) -> list[Family]:
     """Those that the timing of its changes allows, the likeliest first."""
     changing = [observed for observed in table.learning_episodes if observed.changes]
     if sum(observed.changes_before_its_end for observed in changing) > 0.1 * len(changing):
-        yield TemporalDifference(table)
-        return
-    yield MonteCarlo(table, monte_carlo.ONE_AT_A_TIME)
-    yield TemporalDifference(table)
-    for grouping in (monte_carlo.IN_BATCHES, monte_carlo.JOINED, monte_carlo.REPEATED):
-        if not is_settled():
-            yield MonteCarlo(table, grouping)
+        return [TemporalDifference(table)]
+    return [MonteCarlo(table, monte_carlo.ONE_AT_A_TIME), TemporalDifference(table)]
+
+
+def _is_settled(best: list[Trial]) -> bool:
+    return bool(best) and best[0].is_convincing and not best[0].is_lenient
 
 
 def _foreign(note: str) -> Arithmetic:

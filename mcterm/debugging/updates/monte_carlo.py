@@ -24,7 +24,7 @@ from mcterm.debugging.updates.samples import (
 )
 
 _BY_STATE = "visit-by-state"
-_MOST_STEPS_LEARNED_AGAIN = 150_000
+_MOST_STEPS_LEARNED_AGAIN = 80_000
 
 
 class Visits(NamedTuple):
@@ -81,6 +81,7 @@ JOINED = Grouping(
 REPEATED = Grouping(
     repeats=True, flaw=Flaw(_NOT_CLEARED, "After each episode it learns from all of them again.")
 )
+OF_SEVERAL_EPISODES = (IN_BATCHES, JOINED, REPEATED)
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,8 @@ class MonteCarlo:
             MonteCarloRule(1.0, visits, returns, credit, grouping)
             for credit, returns, visits in product((False, True), RETURNS, VISITS)
         ]
+        if grouping.repeats:  # each of these rules takes long to try
+            self.rules = [rule for rule in self.rules if len(rule.flaws) == 1]
 
     def step_sizes(self, script_numbers: tuple[float, ...]) -> list[step_sizes.StepSize]:
         by_episodes = Flaw("wrong-count", "It divides by the number of the episode, and not by N(S, A).")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from math import inf, isnan
+from statistics import fmean
 from typing import Any
 
 from mcterm.debugging.observed import ObservedTable
@@ -22,7 +23,8 @@ def rule_with_own_rewards(table: ObservedTable, family: Family, numbers: Numbers
     for gamma in numbers.gammas:
         for rule in (each.at(gamma) for each in family.rules if not (each.flaws or each.is_lenient)):
             samples = [family.samples(rule, episode, in_full=True) for episode in episodes]
-            for alpha in _alphas(table, numbers):
+            is_definite = [len(sample.options) == 1 for each in samples for sample in each]
+            for alpha in _alphas(table, numbers) if fmean(is_definite or [0]) > 0.8 else ():
                 if _agree([bonus for each in samples for bonus in _bonuses(each, alpha, rule)]):
                     return rule
     return None

@@ -104,4 +104,7 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 
 
 def whole_episodes(table: ObservedTable) -> Iterator[ObservedEpisode]:
-    return (observed for observed in table.learning_episodes if observed.episode.is_whole)
+    """Those of its first run, since another may have other settings."""
+    for observed in table.learning_episodes:
+        if observed.episode.is_whole and observed.number < (table.first_restart or inf):
+            yield observed

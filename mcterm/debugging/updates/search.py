@@ -124,7 +124,7 @@ class Search:
         """The first are all that a plain, sound script needs, so the rest are not listed until asked for."""
         gammas, rules = self.numbers.gammas, self.family.rules
         sound = [rule for rule in rules if not rule.flaws]
-        yield 0.0, self._by_penalty(sound, gammas)[0.0]
+        yield 0.0, self._by_penalty(sound, gammas).get(0.0, [])
         by_penalty = self._by_penalty([rule for rule in rules if len(rule.flaws) <= _MOST_FLAWS], gammas)
         by_penalty |= self._by_penalty(sound, [gamma for gamma in _OTHER_GAMMAS if gamma not in gammas])
         yield from sorted((penalty, found) for penalty, found in by_penalty.items() if penalty)
@@ -175,7 +175,10 @@ class Search:
 
 def _penalty(rule: Rule, size: StepSize, is_gamma_seen: bool) -> float | None:
     """None for what is not worth trying, or could fit a sound script by chance."""
-    flaws = len(rule.flaws) + int(size.flaw is not None)
+    codes = [flaw.code for flaw in (*rule.flaws, size.flaw) if flaw]
+    flaws = len(codes)
+    if flaws > 1 and "unexplained-update" in codes:
+        return None
     leniencies = int(rule.is_lenient) + int(size.is_lenient)
     if flaws > _MOST_FLAWS or (flaws and leniencies) or ((flaws or leniencies) and not is_gamma_seen):
         return None

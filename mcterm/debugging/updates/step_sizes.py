@@ -177,8 +177,8 @@ class Falling(StepSize):
         implied = defaultdict(list)
         for sample in samples:
             alpha, key = _implied_alpha(sample, tolerance), self.depends_on(sample.entry)
-            if alpha is not None and key is not None:
-                implied[key].append(min(max(alpha, 1e-9), 1.0))
+            if alpha is not None and alpha > 0 and key is not None:
+                implied[key].append(min(alpha, 1.0))
         keys = sorted(implied)
         medians = [median_low(implied[key]) for key in keys]
         # A sequence that only falls is its own running median, and one that jumps about is not.

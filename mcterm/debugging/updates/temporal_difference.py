@@ -38,10 +38,12 @@ def _of_next_action(observed: ObservedEpisode, t: int) -> Sequence[float]:
 
 
 def _expected(observed: ObservedEpisode, t: int) -> Sequence[float]:
-    """Under an ε-greedy policy, with any of the script's variables as ε."""
+    """Under an ε-greedy policy, with any of the script's numbers as ε."""
     row = observed.next_rows[t]
     best, mean = max(row), sum(row) / len(row)
-    epsilons = {value for value in observed.episode.variables.values() if 0 < value <= 1}
+    epsilons = {
+        value for value in (*observed.episode.variables.values(), *observed.literals) if 0 < value <= 1
+    }
     return list({best + epsilon * (mean - best) for epsilon in epsilons}) or [best]
 
 
