@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from mcterm import __version__
-from mcterm.cli import answers, campaign, interactive, runs
+from mcterm.cli import answers, campaign, debugging, interactive, runs
 from mcterm.support.errors import McTermError, SettingError
 from mcterm.support.text import printable
 
@@ -51,6 +51,7 @@ for command in (
     campaign.challenge,
     interactive.play,
     interactive.versus,
+    debugging.debug,
     runs.train,
     runs.show,
     answers.solve,

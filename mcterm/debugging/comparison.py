@@ -7,11 +7,13 @@ import numpy as np
 
 from mcterm.analysis.exact import policy_values
 from mcterm.learning.agent import Agent
+from mcterm.learning.sources import load_level
 from mcterm.support.errors import NoExactAnswer
+from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.level import Level
 
 SEEDS, SEEDS_FOR_LONGER, TIMES_LONGER = 9, 3, 10
-_CLOSE = 0.05  # of the way from the optimum to acting at random, or of the optimum if that is less
+_CLOSE = 0.05  # of the optimum
 _MOST_STEPS = 150_000_000  # of all the longer runs
 
 
@@ -28,6 +30,11 @@ class Comparison(NamedTuple):
 
 def is_close(value: float, optimum: float) -> bool:
     return optimum - value <= _CLOSE * max(abs(optimum), 0.2)
+
+
+def warm_up() -> None:
+    """Load the kernel, which can be done while the script is still running."""
+    Agent(load_level(bundled_path("tiny"))).warm_up()
 
 
 def compare(level: Level, settings: Mapping[str, Any], steps: int, wants_longer: bool) -> Comparison:

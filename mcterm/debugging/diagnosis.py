@@ -14,7 +14,7 @@ from mcterm.debugging import conduct
 from mcterm.debugging.choices import Exploration, check_choices
 from mcterm.debugging.comparison import is_close
 from mcterm.debugging.faults import Fault
-from mcterm.debugging.finding_q import FoundTable, find_q
+from mcterm.debugging.finding_q import FoundTable
 from mcterm.debugging.naming import Names
 from mcterm.debugging.observed import ObservedTable
 from mcterm.debugging.recording import Recording
@@ -136,7 +136,11 @@ def _arithmetic(found: FoundTable, level: Level | None) -> tuple[ObservedTable, 
     if conduct.shared_rows(table):
         return table, Arithmetic()
     arithmetic = check_arithmetic(table, Names(table, level), has_a_twin)
-    if table.log.facts.shape or isnan(table.default) or (arithmetic.cost < 1 and arithmetic.checked):
+    if (
+        table.log.facts.shape
+        or isnan(table.default)
+        or (arithmetic.textbook and arithmetic.checked and not arithmetic.misses)
+    ):
         return table, arithmetic
     cautious = ObservedTable(table.recording, table.log, table.layout, default=nan)
     second = check_arithmetic(cautious, Names(cautious, level), has_a_twin)

@@ -83,7 +83,7 @@ class _Changes(NamedTuple):
 def find_layout(recording: Recording, table: TableLog) -> Layout | None:
     """None if no layout accounts for its changes. One that never changes is taken in the plainest way."""
     changes = [] if table.facts.shared_rows else list(_changes(recording, table))  # those change everywhere
-    observations = {observation for observation, _ in list(recording.pairs)}
+    observations = {observation for observation, _ in recording.pairs}
     best, best_fit = None, _LEAST_FIT
     for layout in _candidates(recording, table, observations):
         fit = _fit(layout, changes, recording.environment.actions)

@@ -144,6 +144,13 @@ class ObservedTable:
         return is_unlearned and len(self.actions_taken.get(observation, ())) == 1
 
     @cached_property
+    def scripted_states(self) -> set[tuple[int, ...]]:
+        """The slots of each such observation."""
+        return {
+            self.slots_of(observation) for observation in self.actions_taken if self.is_scripted(observation)
+        }
+
+    @cached_property
     def uses_masks(self) -> bool:
         """Whether there are states in which it never takes what Q rates best, however often it is there."""
         totals: Counter[Key] = Counter()

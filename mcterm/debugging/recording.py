@@ -1,7 +1,8 @@
 """All that the probe has told of a script, put together. It grows with the logarithm of the script's run."""
 
+import copy
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,6 +107,18 @@ class Recording:
                 _, slots, values = message.looks[table.facts.number]
                 table.last_look = 0, table.last_look[1] + slots, table.last_look[2] + values
 
+    def copy(self) -> "Recording":
+        """One that stays as it is while this goes on."""
+        twin = copy.copy(self)
+        twin.tables = {
+            number: replace(table, keys=table.keys.copy(), looks=table.looks.copy())
+            for number, table in self.tables.items()
+        }
+        twin.sites = {number: replace(site, visits=site.visits.copy()) for number, site in self.sites.items()}
+        for name in ("close_episodes", "progress", "literals", "pairs", "_recent_visits", "_bins"):
+            setattr(twin, name, getattr(self, name).copy())
+        return twin
+
     def progress_now(self) -> Progress:
         used = -(-self.episodes // self._width)
         numbers, counts = np.array(list(self._recent_visits.items()), np.int64).reshape(-1, 2).T
@@ -177,6 +190,11 @@ class ScriptRecord:
             self.recordings[environment] = Recording(message)
         else:
             self.recordings[environment].take(message)
+
+    def copy(self) -> "ScriptRecord":
+        twin = copy.copy(self)
+        twin.recordings = {number: recording.copy() for number, recording in self.recordings.items()}
+        return twin
 
     @property
     def episodes(self) -> int:

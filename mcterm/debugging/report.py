@@ -61,6 +61,11 @@ class Report:
     def optimal_value(self) -> float | None:
         return self.diagnosis.optimal.value if self.diagnosis.optimal else None
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether the script ended with an exception."""
+        return bool(self.ending and self.ending.error)
+
     def as_dict(self) -> dict[str, Any]:
         return {
             "level": self.level,

@@ -45,7 +45,7 @@ class DebuggedEnv:
                 "There is nothing to report yet: reset and step the environment that debug returned."
             )
         try:
-            return report_on(self._record)
+            return report_on(self._record.copy())
         except InputError as reason:
             raise InputError(f"There is nothing to report: {reason}") from None
 

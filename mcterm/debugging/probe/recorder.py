@@ -29,14 +29,15 @@ _LEAST_GROWTH, _MOST_GROWTH = (
 )  # of the episodes between windows; in between, if it has earned the work
 _EPISODES_WITH_EVERY_LOOK = 3  # after them, each step is looked at only for tables that change in mid-episode
 _STEPS_IN_A_TALLY = 20_000
-_MOST_SITES = 50
+_MOST_SITES = 100
 
 
 class Recorder:
     def __init__(self, tables: WatchList, is_discrete: bool, send: Callable[[Any], None]) -> None:
         self.tables, self._is_discrete, self._send = tables, is_discrete, send
         self._episodes = 0
-        self._sites: dict[tuple[int, ...], int] = {}
+        self._site_by_lines: dict[tuple[int, ...], int] = {}
+        self._site_by_instructions: dict[tuple[int, ...], int] = {}
         self._tally = _empty_tally()
         self._pairs: defaultdict[int, list[tuple[Any, int]]] = defaultdict(list)  # by site, not yet tallied
         self._untallied_steps = 0
@@ -118,19 +119,27 @@ class Recorder:
         self._actions, self._rewards, self._endings = [], [], []
         self._forgotten_steps, self._forgotten_return = 0, 0.0
 
-    def _site_of(self, frame: FrameType | None) -> int:
-        """Training and evaluation are told apart by the calls that lead to their steps."""
-        calls = []
-        while frame:
-            calls.append(frame.f_lasti)
-            frame = frame.f_back
-        site = self._sites.get(tuple(calls))
+    def _site_of(self, frame: FrameType) -> int:
+        """Training and evaluation are told apart by the lines that lead to their steps.
+
+        A frame's line is slow to find, so it is looked up only for instructions that are new.
+        """
+        frames = []
+        caller: FrameType | None = frame
+        while caller:
+            frames.append(caller)
+            caller = caller.f_back
+        instructions = tuple([each.f_lasti for each in frames])
+        site = self._site_by_instructions.get(instructions)
         if site is not None:
             return site
-        if len(self._sites) == _MOST_SITES:
+        if len(self._site_by_instructions) == _MOST_SITES:
             return 0
-        self._last_window = self._window_episodes = self._window_steps = 0  # so that one begins here
-        return self._sites.setdefault(tuple(calls), len(self._sites))
+        lines = tuple([each.f_lineno for each in frames])
+        if lines not in self._site_by_lines:
+            self._site_by_lines[lines] = len(self._site_by_lines)
+            self._last_window = self._window_episodes = self._window_steps = 0  # so that one begins here
+        return self._site_by_instructions.setdefault(instructions, self._site_by_lines[lines])
 
     def _follows_closely(self, was_close: bool) -> bool:
         """Whether to follow the episode that is beginning."""

@@ -1,6 +1,6 @@
 """What can be said of a table's updates: the rule behind them, and its faults, each with its evidence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ from mcterm.debugging.updates.textbook import Check, Textbook
 from mcterm.support.text import number, plural
 
 _FEWEST_EPISODES_TO_BE_UNEXPLAINED = 5
+_ENOUGH_TO_LOOK_NO_FURTHER = 15  # episodes
 _UNEXPLAINED = Flaw(
     "unexplained-update",
     "Its changes to Q fit no rule that mcterm knows, sound or mistaken. If the method is your own, that may "
@@ -39,6 +40,7 @@ class Arithmetic:
     checked: int = 0  # episodes whose changes the rule gave exactly
     faults: list[Fault] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    misses: int = 0
     textbook: Textbook | None = None
     is_foreign: bool = False  # whether it seems a method that mcterm does not know, and so cannot judge
     cost: float = float("inf")  # of the rule, as `search` counts it
@@ -48,14 +50,20 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
     """A twin is another table that is updated in turn with it, as in double Q-learning."""
     if not any(observed.changes for observed in table.learning_episodes):
         return Arithmetic()
-    searches = [Search(table, family) for family in _families(table) if family.episodes]
+    searches: list[Search] = []
+    best: list[Trial] = []
+    for family in _families(table):
+        if family.episodes:
+            searches.append(Search(table, family))
+            best = searches[-1].best(best)
+        if _is_settled(best) and best[0].confirmed >= _ENOUGH_TO_LOOK_NO_FURTHER:
+            break
     if not searches:
         return _foreign(
             "None of its episodes could be followed from start to end, so its updates are unchecked."
         )
-    best: list[Trial] = []
-    for search in searches:
-        best = search.best(best)
+    if _is_settled(best) and not best[0].misses:
+        return _explained(best, searches[0], names)
     changes_other_pairs = _changes_other_pairs(searches[0])
     for grouping in monte_carlo.OF_SEVERAL_EPISODES:
         is_worth_trying = changes_other_pairs and not searches[0].family.rules[0].bootstraps
@@ -86,12 +94,12 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
     return _unexplained(searches[0], names)
 
 
-def _families(table: ObservedTable) -> list[Family]:
+def _families(table: ObservedTable) -> Iterator[Family]:
     """Those that the timing of its changes allows, the likeliest first."""
     changing = [observed for observed in table.learning_episodes if observed.changes]
-    if sum(observed.changes_before_its_end for observed in changing) > 0.1 * len(changing):
-        return [TemporalDifference(table)]
-    return [MonteCarlo(table, monte_carlo.ONE_AT_A_TIME), TemporalDifference(table)]
+    if sum(observed.changes_before_its_end for observed in changing) <= 0.1 * len(changing):
+        yield MonteCarlo(table, monte_carlo.ONE_AT_A_TIME)
+    yield TemporalDifference(table)
 
 
 def _is_settled(best: list[Trial]) -> bool:
@@ -118,6 +126,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
         alpha_falls=first.fitted.falls,
         alpha_words=first.step_size.words,
         checked=first.confirmed,
+        misses=first.misses,
         textbook=Textbook(first, first.flaws, search.tolerance),
         cost=first.cost,
     )

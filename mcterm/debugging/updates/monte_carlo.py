@@ -14,10 +14,9 @@ from mcterm.debugging.updates.returns import CARRIED, RETURNS, Returns
 from mcterm.debugging.updates.rules import CREDITS_NEXT_STATE, Description
 from mcterm.debugging.updates.samples import (
     ENTRIES_OF_AN_EPISODE,
-    Counts,
-    Divisor,
     Entry,
     Sample,
+    Tallies,
     last_unbroken,
     spread,
     whole_episodes,
@@ -153,8 +152,8 @@ class MonteCarlo:
         return [
             *step_sizes.usual_step_sizes(script_numbers),
             step_sizes.Falling(step_sizes.by_episode, "with the episodes"),
-            step_sizes.Average(Divisor.EPISODES, by_episodes),
-            step_sizes.SumOver(Divisor.EPISODES, by_episodes),
+            step_sizes.Average("episodes", by_episodes),
+            step_sizes.SumOver("episodes", by_episodes),
             step_sizes.Formula(lambda q, target, alpha: q + target, (), adds),
             step_sizes.Formula(lambda q, target, alpha: q + alpha * target, script_numbers, adds),
         ]
@@ -212,41 +211,38 @@ class MonteCarlo:
     def _visited_by(self, rule: MonteCarloRule) -> dict[int, list[_Visited]]:
         key = rule.grouping, rule.visits, rule.credits_next_state
         if key not in self._visited:
-            counts, lessons = Counts(self._table), self._lessons_of(rule.grouping)
+            tallies, lessons = Tallies(self._table), self._lessons_of(rule.grouping)
             self._visited[key] = {
-                number: self._visit(lesson, rule, counts) for number, lesson in lessons.items()
+                number: self._visit(lesson, rule, tallies) for number, lesson in lessons.items()
             }
         return self._visited[key]
 
-    def _visit(self, lesson: _Lesson, rule: MonteCarloRule, counts: Counts) -> list[_Visited]:
+    def _visit(self, lesson: _Lesson, rule: MonteCarloRule, tallies: Tallies) -> list[_Visited]:
         """First one change that the rule has no place for, if there is any, and then each pair's."""
         observed, changes = lesson.observed, lesson.observed.changes
-        pairs, added = _pairs_of(lesson, rule)
-        counts.begin(observed)
-        counts.add({slot: len(pair.steps) for slot, pair in pairs.items()}, has_learned=bool(changes))
-        counts.add_to_states(added)
+        tallies.begin(observed)
+        pairs = _pairs_of(lesson, rule, tallies)
         stray = next((slot for slot in changes if slot not in pairs), None)
-        visited = [] if stray is None else [_Visited(Entry(observed, 0, stray, *changes[stray], {}, {}), [])]
-        for slot, (state, t, q, steps, observation) in pairs.items():
-            now, earlier = counts.of(slot, state) if steps else ({}, {})
+        visited = [] if stray is None else [_Visited(Entry(observed, 0, stray, *changes[stray]), [])]
+        for slot, (state, t, q, steps) in pairs.items():
+            counts = tallies.count_pair(slot, state, len(steps))
             before, after = changes.get(slot, (q, q))
-            if changes and not isnan(before) and not self._table.is_scripted(observation):
-                visited.append(_Visited(Entry(observed, t, slot, before, after, now, earlier), steps))
+            if changes and not isnan(before) and state not in self._table.scripted_states:
+                visited.append(_Visited(Entry(observed, t, slot, before, after, *counts), steps))
         return visited
 
 
 class _Pair(NamedTuple):
-    state: Hashable
+    state: tuple[int, ...]  # its slots
     t: int  # at which the last episode that took it first did
     q: float  # then
     steps: list[int]  # whose returns it learns from
-    observation: Any
 
 
-def _pairs_of(lesson: _Lesson, rule: MonteCarloRule) -> tuple[dict[int, _Pair], Counter[Any]]:
-    """By slot. Also what the lesson adds to each way of counting a state."""
+def _pairs_of(lesson: _Lesson, rule: MonteCarloRule, tallies: Tallies) -> dict[int, _Pair]:
+    """By slot. It also counts their states."""
     pairs: dict[int, _Pair] = {}
-    added: Counter[Any] = Counter()
+    updates, episodes, visits = Counter[Hashable](), Counter[Hashable](), Counter[Hashable]()
     shift, step = int(rule.credits_next_state), 0
     for joined in lesson.passes:
         by_pair: dict[int, list[int]] = {}
@@ -257,10 +253,7 @@ def _pairs_of(lesson: _Lesson, rule: MonteCarloRule) -> tuple[dict[int, _Pair], 
                 state = observed.slots[t + shift]
                 if (slot := state[action]) not in seen:
                     seen.add(slot)
-                    steps = pairs[slot].steps if slot in pairs else []
-                    pairs[slot] = _Pair(
-                        state, t, rows[t][action], steps, observed.episode.observations[t + shift]
-                    )
+                    pairs[slot] = _Pair(state, t, rows[t][action], pairs[slot].steps if slot in pairs else [])
                 by_pair.setdefault(slot, []).append(step)
                 by_state.setdefault(state, []).append(step)
                 step += 1
@@ -268,8 +261,10 @@ def _pairs_of(lesson: _Lesson, rule: MonteCarloRule) -> tuple[dict[int, _Pair], 
             pair = pairs[slot]
             chosen = rule.visits.chosen(steps, by_state[pair.state])
             pair.steps.extend(chosen)
-            added[Divisor.UPDATES_OF_STATE, pair.state] += len(chosen)
+            updates[pair.state] += len(chosen)
         for visited_state, steps in by_state.items():
-            added[Divisor.EPISODES_WITH_STATE, visited_state] += 1
-            added[Divisor.VISITS_TO_STATE, visited_state] += len(steps)
-    return pairs, added
+            episodes[visited_state] += 1
+            visits[visited_state] += len(steps)
+    for visited_state, count in visits.items():
+        tallies.count_state(visited_state, updates[visited_state], episodes[visited_state], count)
+    return pairs

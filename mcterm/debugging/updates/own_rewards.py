@@ -8,10 +8,10 @@ from typing import Any
 
 from mcterm.debugging.observed import ObservedTable
 from mcterm.debugging.updates.rules import Family, Rule
-from mcterm.debugging.updates.samples import Divisor, Entry, Sample, spread
+from mcterm.debugging.updates.samples import Entry, Sample, spread
 from mcterm.debugging.updates.search import Numbers
 
-Alpha = Callable[[Entry], float]  # NaN where it is not known
+Alpha = Callable[[Entry], float]  # 0 where it is not known
 _EPISODES, _FEWEST_REPEATS, _LEAST_AGREEMENT = 60, 20, 0.95
 
 
@@ -31,7 +31,7 @@ def rule_with_own_rewards(table: ObservedTable, family: Family, numbers: Numbers
 
 
 def _alphas(table: ObservedTable, numbers: Numbers) -> Iterator[Alpha]:
-    yield lambda entry: 1 / max(entry.counts.get(Divisor.PAIR, (0, inf))[1], 1)
+    yield lambda entry: 1 / entry.counts.pair[1] if entry.counts else 0.0
     for number in numbers.alphas:
         yield lambda entry, number=number: number  # type: ignore[misc]
     first, last = table.learning_episodes[0].episode.variables, table.learning_episodes[-1].episode.variables

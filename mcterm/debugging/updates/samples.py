@@ -1,8 +1,6 @@
 """What a rule is tested on: one entry of Q before and after an update, and the counts behind it."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, TypeVar
 
@@ -12,16 +10,20 @@ T = TypeVar("T")
 Span = tuple[float, float]  # the least and the most that a count may be
 ENTRIES_OF_AN_EPISODE = 12  # that a search tests
 UNKNOWN: Span = (0, inf)
+_NOTHING_YET = (0, 0), (0, 0), (0, 0)
 
 
-class Divisor(Enum):
-    """What a script may be counting."""
+class Count(NamedTuple):
+    """What a script may be counting, once an update has been made. Its field names are the divisors."""
 
-    PAIR = auto()
-    UPDATES_OF_STATE = auto()
-    EPISODES_WITH_STATE = auto()
-    VISITS_TO_STATE = auto()
-    EPISODES = auto()
+    pair: Span
+    episodes: Span
+    updates_of_state: Span
+    episodes_with_state: Span
+    visits_to_state: Span
+
+
+STATE_DIVISORS = Count._fields[2:]
 
 
 class Entry(NamedTuple):
@@ -30,8 +32,8 @@ class Entry(NamedTuple):
     slot: int
     before: float
     after: float
-    counts: dict[Divisor, Span]  # once it is updated
-    earlier_counts: dict[Divisor, Span]  # when it was last updated
+    counts: Count | None = None  # None: some episodes have gone by unseen
+    earlier_counts: Count | None = None  # when it was last updated
 
 
 class Sample(NamedTuple):
@@ -43,45 +45,36 @@ class Sample(NamedTuple):
     options: Sequence[Sequence[float]]
 
 
-class Counts:
+class Tallies:
     """Counts as a script would keep them, for as long as every episode has been seen."""
 
     def __init__(self, table: ObservedTable) -> None:
-        self._sure: Counter[int] = Counter()  # by slot, in episodes that changed Q
-        self._most: Counter[int] = Counter()  # also in those that did not, which may have been evaluations
-        self._by_state: Counter[Hashable] = Counter()
-        self._last: dict[int, dict[Divisor, Span]] = {}
-        self._episodes = 0
-        self._last_number = last_unbroken(table)
-        self.are_known = True
+        self._sure: dict[int, int] = {}  # by slot, in episodes that changed Q
+        self._most: dict[int, int] = {}  # also in those that did not, which may have been evaluations
+        self._by_state: dict[Hashable, tuple[Span, Span, Span]] = {}
+        self._last: dict[int, Count] = {}
+        self._episodes, self._last_number = 0, last_unbroken(table)
+        self._is_known = self._has_learned = True
 
     def begin(self, observed: ObservedEpisode) -> None:
         self._episodes += 1
-        self.are_known = observed.number <= self._last_number
+        self._is_known, self._has_learned = observed.number <= self._last_number, bool(observed.changes)
 
-    def add(self, updates: dict[int, int], has_learned: bool) -> None:
-        """So many updates of each slot."""
-        self._most.update(updates)
-        if has_learned:
-            self._sure.update(updates)
+    def count_state(self, state: Hashable, updates: int, episodes: int, visits: int) -> None:
+        """An update may come before some of those just added, so each count is a span."""
+        (_, a), (_, b), (_, c) = self._by_state.get(state, _NOTHING_YET)
+        self._by_state[state] = (a + 1, a + updates), (b + 1, b + episodes), (c + 1, c + visits)
 
-    def add_to_states(self, added: dict[tuple[Divisor, Hashable], int]) -> None:
-        self._by_state.update(added)
-        self._added = added
-
-    def of(self, slot: int, state: Hashable) -> tuple[dict[Divisor, Span], dict[Divisor, Span]]:
-        """Now, and when this was last asked of the slot."""
-        if not self.are_known:
-            return {}, {}
-        counts = {
-            Divisor.PAIR: (self._sure[slot], self._most[slot]),
-            Divisor.EPISODES: (self._episodes - 1, self._episodes + 1),
-        }
-        for divisor in (Divisor.UPDATES_OF_STATE, Divisor.EPISODES_WITH_STATE, Divisor.VISITS_TO_STATE):
-            total = self._by_state[divisor, state]
-            counts[divisor] = total - self._added.get((divisor, state), 1) + 1, total
-        earlier, self._last[slot] = self._last.get(slot, {}), counts
-        return counts, earlier
+    def count_pair(self, slot: int, state: Hashable, updates: int) -> tuple[Count | None, Count | None]:
+        """Returns its counts now, and when it was last counted."""
+        if not (self._is_known and updates):
+            return None, None
+        most = self._most[slot] = self._most.get(slot, 0) + updates
+        sure = self._sure[slot] = self._sure.get(slot, 0) + (updates if self._has_learned else 0)
+        earlier = self._last.get(slot)
+        episodes = self._episodes - 1, self._episodes + 1
+        self._last[slot] = Count((sure, most), episodes, *self._by_state[state])
+        return self._last[slot], earlier
 
 
 def last_unbroken(table: ObservedTable) -> int:

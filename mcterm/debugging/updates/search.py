@@ -92,6 +92,11 @@ class Trial:
         return self.rule.is_lenient or self.step_size.is_lenient
 
     @property
+    def is_borne_out(self) -> bool:
+        """Whether it gave enough changes exactly, and has not just been excused from most."""
+        return self.confirmed >= (10 if self.step_size.is_flexible else min(10, self.tried / 2))
+
+    @property
     def is_convincing(self) -> bool:
         """A few episodes may be spoiled by something else, such as the script's starting afresh."""
         return self.misses <= 0.05 * self.tried + 1 and self.confirmed > 3 * self.misses
@@ -150,7 +155,7 @@ class Search:
                 sizes = [trial.step_size for trial in trials]
                 if not sizes or len(episodes) == len(self.family.episodes):
                     break
-            yield from (t for t in trials if t.is_lenient or t.confirmed >= min(10, t.tried / 2))
+            yield from (trial for trial in trials if trial.is_lenient or trial.is_borne_out)
 
     def _try(self, rule: Rule, sizes: list[StepSize], episodes: list[int], penalty: float) -> Iterator[Trial]:
         by_episode = [self.family.samples(rule, episode) for episode in episodes]

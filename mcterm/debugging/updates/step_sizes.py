@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from mcterm.debugging.faults import Flaw
-from mcterm.debugging.updates.samples import UNKNOWN, Divisor, Entry, Sample, Span
+from mcterm.debugging.updates.samples import STATE_DIVISORS, UNKNOWN, Entry, Sample, Span
 
 Update = Callable[[Entry, Sequence[float]], float | None]  # to the new Q, or None if it cannot tell
 _SAMPLES_TO_CHOOSE_BY = 30
@@ -99,7 +99,7 @@ class Constant(StepSize):
 class Average(StepSize):
     """Q ← Q + (target − Q)/N, which is also the sum of the targets over their count."""
 
-    divisor: Divisor = Divisor.PAIR
+    divisor: str = "pair"  # a field of `Count`
     flaw: Flaw | None = None
 
     def fit(self, samples: Sequence[Sample], tolerance: Tolerance) -> Fitted:
@@ -108,7 +108,7 @@ class Average(StepSize):
     def _update(self, entry: Entry, targets: Sequence[float]) -> float | None:
         if self.flaw and not entry.counts:
             return None
-        least, most = entry.counts.get(self.divisor, UNKNOWN)
+        least, most = getattr(entry.counts, self.divisor, UNKNOWN)
         change = entry.after - entry.before
         count = (fsum(targets) - len(targets) * entry.before) / change if change else inf
         count = min(max(round(count) if isfinite(count) else most, least), most)
@@ -121,7 +121,7 @@ class Average(StepSize):
 class SumOver(StepSize):
     """Q ← the sum of all its targets, over a count that is not the pair's."""
 
-    divisor: Divisor
+    divisor: str
     flaw: Flaw | None = None
 
     def fit(self, samples: Sequence[Sample], tolerance: Tolerance) -> Fitted:
@@ -133,8 +133,8 @@ class SumOver(StepSize):
         if not entry.counts:
             return None
         earlier, now = (
-            _within(entry.earlier_counts.get(self.divisor, (0, 0))),
-            _within(entry.counts[self.divisor]),
+            _within(getattr(entry.earlier_counts, self.divisor, (0, 0))),
+            _within(getattr(entry.counts, self.divisor)),
         )
         total = fsum(targets)
         means = [(entry.before * then + total) / count for then in earlier for count in now if count]
@@ -203,7 +203,7 @@ def by_step(entry: Entry) -> tuple[float, ...]:
 
 
 def by_count(entry: Entry) -> tuple[float, ...] | None:
-    return entry.counts[Divisor.PAIR][1:] if entry.counts else None
+    return entry.counts.pair[1:] if entry.counts else None
 
 
 @dataclass(frozen=True)
@@ -225,7 +225,6 @@ def towards(entry: Entry, targets: Sequence[float]) -> float:
 def usual_step_sizes(script_numbers: tuple[float, ...]) -> list[StepSize]:
     """Those that Monte Carlo and TD scripts have in common."""
     by_state = Flaw("wrong-count", "It divides by N(S), the count of the state, and not by N(S, A).")
-    state_counts = Divisor.UPDATES_OF_STATE, Divisor.EPISODES_WITH_STATE, Divisor.VISITS_TO_STATE
     miswritten: dict[str, Callable[[float, float, float], float]] = {
         "Q ← α(target − Q), which drops the old Q": lambda q, target, alpha: alpha * (target - q),
         "Q ← Q − α(target − Q), away from the target": lambda q, target, alpha: q - alpha * (target - q),
@@ -237,8 +236,8 @@ def usual_step_sizes(script_numbers: tuple[float, ...]) -> list[StepSize]:
         Average(),
         Falling(by_count, "by the pair's count"),
         AnySize(),
-        *(Average(divisor, by_state) for divisor in state_counts),
-        *(SumOver(divisor, by_state) for divisor in state_counts),
+        *(Average(divisor, by_state) for divisor in STATE_DIVISORS),
+        *(SumOver(divisor, by_state) for divisor in STATE_DIVISORS),
         *(
             Formula(formula, script_numbers, Flaw("unexplained-update", f"Its update is {words}."))
             for words, formula in miswritten.items()

@@ -13,10 +13,9 @@ from mcterm.debugging.updates import step_sizes
 from mcterm.debugging.updates.rules import CREDITS_NEXT_STATE, Description
 from mcterm.debugging.updates.samples import (
     ENTRIES_OF_AN_EPISODE,
-    Counts,
-    Divisor,
     Entry,
     Sample,
+    Tallies,
     spread,
     whole_episodes,
 )
@@ -194,32 +193,29 @@ class TemporalDifference:
 
     def _steps_by_episode(self, credits_next_state: bool) -> dict[int, list[_Step]]:
         if credits_next_state not in self._steps:
-            counts = Counts(self._table)
+            tallies = Tallies(self._table)
             self._steps[credits_next_state] = {
-                observed.number: self._steps_of(observed, int(credits_next_state), counts)
+                observed.number: self._steps_of(observed, int(credits_next_state), tallies)
                 for observed in whole_episodes(self._table)
             }
         return self._steps[credits_next_state]
 
-    def _steps_of(self, observed: ObservedEpisode, shift: int, counts: Counts) -> list[_Step]:
+    def _steps_of(self, observed: ObservedEpisode, shift: int, tallies: Tallies) -> list[_Step]:
         """First one change that the rule has no place for, if there is any, and then each step's."""
         episode, rows = observed.episode, observed.next_rows if shift else observed.rows
         steps, strays = [], []
-        counts.begin(observed)
+        tallies.begin(observed)
         for first, stop, changes in observed.intervals:
             for t in range(first, stop):
                 state, action = observed.slots[t + shift], episode.actions[t]
                 slot, q = state[action], rows[t][action]
-                counts.add({slot: 1}, has_learned=bool(observed.changes))
-                counts.add_to_states({(Divisor.VISITS_TO_STATE, state): 1})
-                now, earlier = counts.of(slot, state)
+                tallies.count_state(state, 1, 1, 1)
+                counts = tallies.count_pair(slot, state, 1)
                 if not observed.changes or (changes and stop > first + 1):
                     continue  # it may be an evaluation, or several steps' updates are lumped together
-                strays += [
-                    Entry(observed, t, other, *changes[other], {}, {}) for other in changes if other != slot
-                ]
+                strays += [Entry(observed, t, other, *changes[other]) for other in changes if other != slot]
                 has_something_to_learn = changes or q or episode.rewards[t] or any(observed.next_rows[t])
-                is_checked = not isnan(q) and not self._table.is_scripted(episode.observations[t + shift])
+                is_checked = not isnan(q) and state not in self._table.scripted_states
                 if has_something_to_learn and is_checked:
-                    steps.append(_Step(Entry(observed, t, slot, *changes.get(slot, (q, q)), now, earlier)))
+                    steps.append(_Step(Entry(observed, t, slot, *changes.get(slot, (q, q)), *counts)))
         return [*(_Step(entry, is_stray=True) for entry in strays[:1]), *steps]

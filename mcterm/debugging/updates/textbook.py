@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mcterm.debugging.faults import Flaw
-from mcterm.debugging.updates.samples import Divisor, Entry, Sample
+from mcterm.debugging.updates.samples import Entry, Sample
 from mcterm.debugging.updates.search import Trial, predict
 from mcterm.debugging.updates.step_sizes import Average, Fitted, Tolerance, averaged, moved
 
@@ -49,11 +49,7 @@ class Textbook:
         q = prediction.q if prediction.is_exact or prediction.is_right else None
         if isinstance(self._fitted.alpha, str) and prediction.targets and not prediction.is_right:
             # The prediction took whichever count came nearest. The textbook's is the real one.
-            q = (
-                averaged(entry.before, prediction.targets, entry.counts[Divisor.PAIR][1])
-                if entry.counts
-                else None
-            )
+            q = averaged(entry.before, prediction.targets, entry.counts.pair[1]) if entry.counts else None
         if not prediction.targets and sample.options:
             q = entry.before
         return Check(entry, prediction.targets, q, prediction.is_right)
