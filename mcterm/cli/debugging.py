@@ -16,8 +16,6 @@ from mcterm.support.text import printable
 if TYPE_CHECKING:
     from mcterm.debugging.report import Report
 
-_LINES_OF_OUTPUT = 25
-
 
 @click.command()
 @click.argument("script")
@@ -43,15 +41,15 @@ def debug(
         if is_watched:
             from mcterm.cli.watching_a_script import watch
 
-            watch(run, path)
+            watch(run, printable(path.name))
         report = run.final_report()
     except InputError as error:
         process.close()
-        note(*list(process.output)[-_LINES_OF_OUTPUT:])
+        note(*process.output)
         raise error if isinstance(error, SettingError) else InputError(f"{path}: {error}") from None
     finally:
         process.close()
-    note(*list(process.output)[-_LINES_OF_OUTPUT:])
+    note(*process.output)
     _tell(report, path, as_json)
     sys.stdout.flush()
     if is_watched:

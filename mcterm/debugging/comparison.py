@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcterm.analysis.evaluation import evaluate_run
 from mcterm.analysis.exact import policy_values
 from mcterm.learning.agent import Agent
 from mcterm.learning.sources import load_level
@@ -12,16 +13,17 @@ from mcterm.support.errors import NoExactAnswer
 from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.level import Level
 
-SEEDS, SEEDS_FOR_LONGER, TIMES_LONGER = 9, 3, 10
+SEEDS, SEEDS_FOR_LONGER, TIMES_LONGER = 9, 5, 10
 _CLOSE = 0.05  # of the optimum
 _MOST_STEPS = 150_000_000  # of all the longer runs
 
 
 class Comparison(NamedTuple):
     settings: dict[str, Any]
+    aim: float  # what its greedy policy would be worth after endless episodes
     values: list[float]  # of each seed's greedy policy, lowest first
-    longer_episodes: int | None
-    longer_value: float | None  # the median
+    longer_episodes: int | None = None
+    longer_value: float | None = None  # the median
 
     @property
     def median(self) -> float:
@@ -37,17 +39,17 @@ def warm_up() -> None:
     Agent(load_level(bundled_path("tiny"))).warm_up()
 
 
-def compare(level: Level, settings: Mapping[str, Any], steps: int, wants_longer: bool) -> Comparison:
-    """`steps` is how many the script took. With `wants_longer`, some of the runs go on."""
+def compare(level: Level, settings: Mapping[str, Any], steps: int, value: float) -> Comparison:
+    """The script took so many `steps` to reach `value`. If that falls short, some of the runs go on."""
     agents = [Agent(level, **settings, seed=seed).train() for seed in range(SEEDS)]
-    values = sorted(map(_greedy_value, agents))
-    if not wants_longer or steps * TIMES_LONGER * SEEDS_FOR_LONGER > _MOST_STEPS:
-        return Comparison(dict(settings), values, None, None)
-    episodes = settings["episodes"]
-    longer = sorted(
-        _greedy_value(agent.train((TIMES_LONGER - 1) * episodes)) for agent in agents[:SEEDS_FOR_LONGER]
-    )
-    return Comparison(dict(settings), values, TIMES_LONGER * episodes, longer[len(longer) // 2])
+    evaluation = evaluate_run(agents[0])
+    aim = evaluation.aim.value if evaluation.aim else np.inf
+    found = Comparison(dict(settings), aim, sorted(map(_greedy_value, agents)))
+    if is_close(value, aim) or steps * TIMES_LONGER * SEEDS_FOR_LONGER > _MOST_STEPS:
+        return found
+    more = (TIMES_LONGER - 1) * settings["episodes"]
+    longer = sorted(_greedy_value(agent.train(more)) for agent in agents[:SEEDS_FOR_LONGER])
+    return found._replace(longer_episodes=agents[0].episodes, longer_value=longer[len(longer) // 2])
 
 
 def _greedy_value(agent: Agent) -> float:

@@ -64,7 +64,11 @@ def integer_table(table: ObservedTable, arithmetic: Arithmetic, names: Names) ->
             for check in exact.checks(observed.number):
                 if not check.is_right and check.q is not None and abs(check.q - check.entry.after) < 1:
                     return Fault(
-                        "integer-table", observed.number, says, evidence(check, names), check.entry.t
+                        "integer-table",
+                        observed.number,
+                        says,
+                        evidence(check, names, arithmetic.bootstraps),
+                        check.entry.t,
                     )
         if arithmetic.checked:
             return None

@@ -122,7 +122,7 @@ def _mean_of(sums: ObservedTable, counts: ObservedTable) -> TableLog:
     totals: tuple[dict[Key, float], dict[Key, float]] = {}, {}
 
     def look(t: int, looks_of_each: tuple[list[Look], list[Look]]) -> Look:
-        changed = {}
+        changed: dict[Key, float] = {}
         for log, held, looks in zip((sums.log, counts.log), totals, looks_of_each, strict=True):
             for _, changed_slots, values in looks:
                 changed |= (update := dict(zip(map(log.key, changed_slots), values, strict=True)))

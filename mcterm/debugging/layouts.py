@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, permutations, product
+from itertools import islice, pairwise, permutations, product
 from math import isnan, prod
 from typing import NamedTuple, Protocol
 
@@ -45,7 +45,7 @@ class Indexing:
 
     def parts(self, observation: Key) -> Key:
         if self.width:
-            return divmod(observation[0], self.width)
+            return divmod(int(observation[0]), self.width)
         if self.strides:
             return (sum(part * stride for part, stride in zip(observation, self.strides, strict=False)),)
         return observation
@@ -212,7 +212,7 @@ def _lookup(recording: Recording, table: TableLog) -> Lookup | None:
 def _changes_by_step(episode: Episode, table: TableLog) -> Iterator[tuple[int, list[Key]]]:
     """A row that is only being made, as zeros, is no change."""
     looks = table.looks.get(episode.number, [])
-    for (t, _, _), (then, slots, values) in zip(looks, looks[1:], strict=False):
+    for (t, _, _), (then, slots, values) in pairwise(looks):
         keys = [
             table.key(slot)
             for slot, value in zip(slots[:99], values, strict=False)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import isnan, nan
 from typing import NamedTuple
 
@@ -246,7 +247,7 @@ class ObservedTable:
     def _observe(self, episode: Episode, looks: list[Look]) -> ObservedEpisode:
         values, slots = self._values, [self.slots_of(observation) for observation in episode.observations]
         observed = ObservedEpisode(episode, slots, [], [], [], self.recording.literals)
-        for (first, _, _), look in zip(looks, looks[1:], strict=False):
+        for (first, _, _), look in pairwise(looks):
             stop = look[0]
             rows = {each: tuple([values[slot] for slot in each]) for each in set(slots[first : stop + 1])}
             observed.rows += [rows[each] for each in slots[first:stop]]

@@ -30,7 +30,7 @@ class ScriptProcess:
         """The script's output goes to standard error or, with `keeps_output`, its last lines to `output`."""
         _check_script(script)
         self.output: deque[str] = deque(maxlen=_LINES_KEPT)
-        self._was_stopped = False
+        self.was_stopped = False
         try:
             self._child = subprocess.Popen(
                 [_interpreter(python), str(_START), str(script), *arguments],
@@ -56,20 +56,20 @@ class ScriptProcess:
             return environment, messages.KINDS[kind](*fields)
         self._wait(_SECONDS_TO_STOP)
         status = self._child.returncode
-        problem = "" if self._was_stopped or not status else f"its Python stopped with status {status}"
-        return 0, messages.Ending(problem, "", self._was_stopped, False, "")
+        problem = "" if self.was_stopped or not status else f"its Python stopped with status {status}"
+        return 0, messages.Ending(problem, "", self.was_stopped, False, "")
 
     def interrupt(self) -> None:
         """As Ctrl+C would, and more firmly if it goes on. It returns at once."""
-        if not self._was_stopped:
-            self._was_stopped = True
+        if not self.was_stopped:
+            self.was_stopped = True
             threading.Thread(target=self._insist, daemon=True).start()
 
     def close(self) -> None:
         """Leave no process behind. One that has ended first has a moment to close its files."""
-        if not self._was_stopped:
+        if not self.was_stopped:
             self._wait(_SECONDS_TO_STOP)
-        self._was_stopped = True
+        self.was_stopped = True
         self._insist()
         self._output_reader.join(_SECONDS_TO_STOP)
 

@@ -138,24 +138,36 @@ class Report:
     @property
     def outlook(self) -> str:
         """How a sound script compares with mcterm's learner, and what would help."""
+        if not (ours := self.comparison):
+            return ""
+        low, median, high = (number(value, 3) for value in (ours.values[0], ours.median, ours.values[-1]))
+        text = f"At the same settings and budget, mcterm's learner reaches {median}"
+        text += f" on all of {SEEDS} seeds." if low == high else f" ({low} to {high} over {SEEDS} seeds)."
+        if ours.longer_value is not None:
+            text += f" With {ours.longer_episodes:,} episodes it reaches {number(ours.longer_value, 3)}."
+        return f"{text} {self.advice}".strip()
+
+    @property
+    def advice(self) -> str:
+        """Whether more episodes are all that it needs."""
         ours, value, best = self.comparison, self.greedy_value, self.optimal_value
         if not ours or value is None or best is None:
             return ""
-        low, high = number(ours.values[0], 3), number(ours.values[-1], 3)
-        reach = low if low == high else f"{low} to {high}"
-        text = f"At the same settings and budget, mcterm's learner reaches {reach} over {SEEDS} seeds."
         if is_close(value, best):
-            return f"{text} Yours is at or near the best: it needs nothing more."
-        if value < ours.values[0] and not is_close(value, ours.values[0]):
-            text += " Yours is below them all, which may be luck: try another seed."
+            return "Yours is at or near the best: it needs nothing more."
+        if is_close(value, ours.aim):
+            return (
+                f"Yours is as good as this ε allows: exploring makes {number(best, 3)} too risky to aim for."
+            )
+        if is_close(ours.median, ours.aim):
+            return "So yours may have been unlucky: try another seed, or more episodes."
         if ours.longer_value is None:
-            return text
-        text += f" With {ours.longer_episodes:,} episodes it reaches {number(ours.longer_value, 3)}"
-        if is_close(ours.longer_value, best):
-            return f"{text}, so more episodes are all that yours needs."
+            return ""
+        if is_close(ours.longer_value, ours.aim):
+            return "More episodes are all that yours needs."
         if ours.longer_value > ours.median and not is_close(ours.median, ours.longer_value):
-            return f"{text}, so more episodes help, but slowly."
-        return f"{text}, so more episodes alone will not do: try another ε or α."
+            return "More episodes would help, but slowly."
+        return "More episodes alone will not do: try another ε or α."
 
 
 def report_on(record: ScriptRecord, variable: str | None = None) -> Report:
@@ -195,8 +207,7 @@ def _compared(diagnosis: Diagnosis) -> Comparison | None:
     is_like_ours = settings["method"] and settings["alpha"] and diagnosis.exploration.late is not None
     if not (level and greedy and optimal and is_like_ours) or diagnosis.table.first_restart:
         return None
-    wants_longer = not is_close(greedy.value, optimal.value)
-    return compare(level.with_agent_settings({}), settings, diagnosis.recording.steps, wants_longer)
+    return compare(level.with_agent_settings({}), settings, diagnosis.recording.steps, greedy.value)
 
 
 def _notes_on_its_run(diagnosis: Diagnosis, record: ScriptRecord) -> list[str]:

@@ -20,12 +20,12 @@ _REASONS: dict[Choice, Phrase] = {
 def narrate(replay: Replay, palette: Palette, width: int, room: int) -> list[Line]:
     """One line, or with `room` for two, an update worked in full."""
     if not replay.update:
-        return [_joined(palette, _move(replay), width)]
+        return [joined(palette, _move(replay), width)]
     lines = _update(replay.trace, replay.update, in_full=room > 1)
-    return [_joined(palette, phrases, width) for phrases in lines]
+    return [joined(palette, phrases, width) for phrases in lines]
 
 
-def _joined(palette: Palette, phrases: list[Phrase], width: int) -> Line:
+def joined(palette: Palette, phrases: list[Phrase], width: int) -> Line:
     """As many whole phrases as fit."""
     line = [palette(*phrases[0])]
     for text, style in phrases[1:]:
@@ -60,7 +60,7 @@ def _update(trace: Trace, update: Update, in_full: bool) -> list[list[Phrase]]:
     if in_full:
         action = level.short_action_label(trace.moves[t].action)
         phrases = [(f"Step {t + 1:,}, {action} at {level.state_name(trace.observation(t))}", "text")]
-    phrases.append((_sample(trace, update), "reward"))
+    phrases.append((sample_in_words(trace, update), "reward"))
     if settings.off_policy:
         phrases.append((f"weight {number(update.ratio)}", "text"))
     if not change:
@@ -77,7 +77,7 @@ def _update(trace: Trace, update: Update, in_full: bool) -> list[list[Phrase]]:
     return [[*phrases, (f"Q was {number(change.q_before)}, now {number(change.after.q)}", "text"), *effects]]
 
 
-def _sample(trace: Trace, update: Update) -> str:
+def sample_in_words(trace: Trace, update: Update) -> str:
     reward = trace.moves[update.t].reward
     discounted = f"{number(trace.settings.gamma)} × {number(update.next_value)}"
     if trace.settings.bootstraps:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from rich.text import Text
 from textual.app import App
 from textual.theme import Theme
 
 from mcterm.render.colours import blend, hex_of, ink_on
-from mcterm.render.palette import DARK, LIGHT, MONOCHROME, Palette
+from mcterm.render.palette import DARK, LIGHT, MONOCHROME, Line, Palette
 
 
 def palette_of(app: App[Any]) -> Palette:
@@ -43,3 +44,8 @@ def theme_of(light: bool) -> Theme:
         surface=hex_of(palette.bar),
         variables={name: hex_of(colour) for name, colour in variables.items()},
     )
+
+
+def as_text(lines: list[Line]) -> Text:
+    """Styled lines, for a widget of Textual's own."""
+    return Text("\n").join(Text.assemble(*((part.text, part.style or "") for part in line)) for line in lines)

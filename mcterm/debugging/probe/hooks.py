@@ -23,7 +23,7 @@ class Hooks:
         """On the subclasses of `gymnasium.Env` that there are, and on those still to be defined."""
         earlier = vars(env_class).get("__init_subclass__")
 
-        def on_subclass(subclass: Any, **options: Any) -> None:
+        def on_subclass(subclass: Any, /, **options: Any) -> None:
             if earlier:
                 earlier.__func__(subclass, **options)
             else:

@@ -24,7 +24,8 @@ def could_be_a_table(value: Any, actions: int) -> bool:
         return is_numeric and value.ndim > 1 and actions in value.shape and value.size <= MOST_ENTRIES
     if isinstance(value, dict) and not value:
         return True  # it may be filled as the script goes
-    sizes, key = [], ()
+    sizes: list[int] = []
+    key: Key = ()
     while isinstance(value, (dict, list, np.ndarray)) and len(sizes) < _DEEPEST:
         if isinstance(value, np.ndarray):
             return value.dtype.kind in "fiu" and actions in value.shape

@@ -1,6 +1,6 @@
 """What can be said of a table's updates: the rule behind them, and its faults, each with its evidence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from mcterm.debugging.updates.monte_carlo import MonteCarlo
 from mcterm.debugging.updates.own_rewards import rule_with_own_rewards
 from mcterm.debugging.updates.rules import Family
 from mcterm.debugging.updates.search import Search, Trial
+from mcterm.debugging.updates.step_sizes import Tolerance
 from mcterm.debugging.updates.temporal_difference import TemporalDifference
 from mcterm.debugging.updates.textbook import Check, Textbook
 from mcterm.support.text import number, plural
@@ -133,7 +134,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
     if not found.title:
         found.title = agreed(lambda trial: "one-step TD" if trial.rule.bootstraps else "Monte Carlo")
     for flaw in first.flaws:
-        if fault := _fault(flaw, first, Textbook(first, [flaw], search.tolerance), names):
+        if fault := _fault(flaw, first, search.tolerance, names):
             found.faults.append(_with_its_twin(fault, best))
     named = search.numbers.named_gamma
     if named and found.gamma is not None and found.gamma != named[1] and not found.faults:
@@ -153,33 +154,40 @@ def _with_its_twin(fault: Fault, best: list[Trial]) -> Fault:
     return fault
 
 
-def _fault(flaw: Flaw, trial: Trial, textbook: Textbook, names: Names) -> Fault | None:
+def _fault(flaw: Flaw, trial: Trial, tolerance: Tolerance, names: Names) -> Fault | None:
     """With the first update that shows it: of an episode's, the one that was made first."""
+    textbook, own = Textbook(trial, [flaw], tolerance), Textbook(trial, [], tolerance)
     for episode in trial.family.episodes:
         if wrong := [check for check in textbook.checks(episode) if not check.is_right]:
             is_a_stray = not wrong[0].targets
             check = wrong[0] if is_a_stray or trial.rule.bootstraps else max(wrong, key=lambda c: c.entry.t)
-            return Fault(flaw.code, episode, flaw.says, evidence(check, names), check.entry.t)
+            place = check.entry.t, check.entry.slot
+            as_made = [each for each in own.checks(episode) if (each.entry.t, each.entry.slot) == place]
+            own_targets = as_made[0].targets if as_made and as_made[0].is_right else ()
+            shown = evidence(check, names, trial.rule.bootstraps, own_targets)
+            return Fault(flaw.code, episode, flaw.says, shown, check.entry.t)
     return None
 
 
-def evidence(check: Check, names: Names) -> str:
-    entry = check.entry
-    digits = _digits_to_tell_apart(entry.after, entry.before if check.q is None else check.q)
+def evidence(check: Check, names: Names, bootstraps: bool, own_targets: Sequence[float] = ()) -> str:
+    """`own_targets` are those that the script has been found to use."""
+    entry, noun = check.entry, "target" if bootstraps else "return"
+    digits = digits_to_tell_apart(entry.after, entry.before if check.q is None else check.q)
     before, after = number(entry.before, digits), number(entry.after, digits)
     change = f"stayed at {before}" if entry.after == entry.before else f"went from {before} to {after}"
-    place = names.pair_at(entry.slot)
+    yours = f"your Q for {names.pair_at(entry.slot)} {change}"
     if not check.targets:
-        return f"In episode {entry.observed.number:,}, your Q for {place} {change}. The textbook leaves it alone."
-    target = f"a target of {number(check.targets[0])}"
+        return f"In episode {entry.observed.number:,}, {yours}. The textbook leaves it alone."
+    source = f"a {noun} of {number(check.targets[0], digits)}"
     if len(check.targets) > 1:
-        target = f"its {plural(len(check.targets), 'return')}"
-    gives = f"has {target}" if check.q is None else f"gives {number(check.q, digits)}, from {target}"
-    moment = f"In episode {entry.observed.number:,}, step {entry.t + 1:,}"
-    return f"{moment}, your Q for {place} {change}. The textbook {gives}."
+        source = f"its {plural(len(check.targets), noun)}"
+    elif len(own_targets) == 1 and own_targets[0] != check.targets[0]:
+        yours += f", by a {noun} of {number(own_targets[0], digits)}"
+    gives = f"has {source}" if check.q is None else f"gives {number(check.q, digits)}, by {source}"
+    return f"In episode {entry.observed.number:,}, step {entry.t + 1:,}, {yours}. The textbook {gives}."
 
 
-def _digits_to_tell_apart(one: float, other: float) -> int:
+def digits_to_tell_apart(one: float, other: float) -> int:
     return next(
         (digits for digits in range(4, 12) if number(one, digits - 1) != number(other, digits - 1)), 4
     )
@@ -198,5 +206,5 @@ def _unexplained(search: Search, names: Names) -> Arithmetic:
         return _foreign("Q changed in too few episodes for its updates to be checked.")
     nearest = search.nearest_textbook()
     textbook = Textbook(nearest, [], search.tolerance)
-    fault = _fault(_UNEXPLAINED, nearest, textbook, names)
+    fault = _fault(_UNEXPLAINED, nearest, search.tolerance, names)
     return Arithmetic(faults=[fault] if fault else [], textbook=textbook)

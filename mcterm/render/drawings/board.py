@@ -133,7 +133,11 @@ class BoardDrawing(Drawing):
         return rows
 
     def state_title(self, observation: int) -> str:
-        return f"cell {self.level.state_name(observation)}"
+        return (
+            self.level.state_name(observation)
+            if len(self.level.state_fields) == 1
+            else f"cell {self.level.state_name(observation)}"
+        )
 
     def deed(self, action: int) -> str:
         return f"headed {self.level.action_label(action)}"

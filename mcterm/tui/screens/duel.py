@@ -22,10 +22,11 @@ from mcterm.render.picture import Picture, on_one_scale
 from mcterm.support.text import printable, wrapped
 from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, bindings_of, key
 from mcterm.tui.screens.base import BaseScreen
-from mcterm.tui.screens.live import LiveScreen
 from mcterm.tui.screens.live_keys import PACE_KEYS, SAVE_KEYS, SETTING_KEYS, VIEW_KEYS
 from mcterm.tui.screens.menu import Menu
+from mcterm.tui.screens.tuning import TuningScreen
 from mcterm.tui.stage import Fit, Room, Stage, choose_shape
+from mcterm.tui.widgets.controls import Controls
 from mcterm.tui.widgets.curve_panel import SIDE_COLOURS
 from mcterm.tui.widgets.panel import Panel
 from mcterm.tui.worlds import world_view
@@ -55,7 +56,7 @@ def offer_duels(screen: BaseScreen, agent: Agent) -> None:
     screen.app.push_screen(Menu("Duel", introduction, [*choices, ("type your own…", "", lambda: ask)]))
 
 
-class DuelScreen(LiveScreen):
+class DuelScreen(TuningScreen):
     ABOUT = (
         "Two agents learn from the same number of episodes, and their boards share one colour scale. At the "
         "end of the budget comes a verdict. Settings and saving apply to the one marked ▸."
@@ -81,6 +82,7 @@ class DuelScreen(LiveScreen):
         super().__init__(session, [world_view(agent.level) for agent in agents])
         self.heads = [Panel(id=f"head{side}", classes="head") for side in range(2)]
         self.sides = Container(*map(Vertical, self.heads, self.worlds), id="sides")
+        self.controls = Controls()
         self.stage = Stage(self.sides, [self.controls], *self.curves)
         self._opening_notes = notes_of(agents)
 

@@ -1,26 +1,18 @@
-"""The controls of any screen on which agents learn."""
+"""The pace and the views of any screen on which agents learn."""
 
 import time
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from textual.widgets import Tabs
 
 from mcterm.analysis.evaluation import Evaluation
-from mcterm.learning.autosave import Saved
-from mcterm.learning.resolution import FIXED_ONCE_BEGUN, new_seed
 from mcterm.live.session import Session
-from mcterm.live.setting_input import DIALS, Value, remarks_on_change, typed_settings
 from mcterm.render.commentary import status_of
 from mcterm.render.picture import Picture
 from mcterm.render.views import VIEWS
-from mcterm.support.errors import McTermError
-from mcterm.support.text import shell_word, slug
 from mcterm.tui.frames import FrameClock
 from mcterm.tui.screens.base import BaseScreen
-from mcterm.tui.widgets.controls import SPEED_NOTCHES, TURBO, Controls, speed_notch
 from mcterm.tui.widgets.curve_panel import CURVES, CurvePanel, Run
-from mcterm.tui.widgets.slider import Slider
 from mcterm.tui.widgets.view_bar import ViewBar
 from mcterm.tui.worlds.base import Scene, WorldView
 from mcterm.worlds.level import Level
@@ -33,7 +25,7 @@ class LiveScreen(BaseScreen):
     def __init__(self, session: Session, worlds: Sequence[WorldView]) -> None:
         super().__init__()
         self.session, self.worlds = session, worlds
-        self.view_bar, self.controls = ViewBar(), Controls()
+        self.view_bar = ViewBar()
         self.curves = CurvePanel("curve"), CurvePanel("second-curve")
         self.side = 0  # the agent that keys apply to
         self.view, self.curve = VIEWS["values"], 0
@@ -105,11 +97,10 @@ class LiveScreen(BaseScreen):
             self.clock.wake()
 
     def draw_shared(self, evaluations: Sequence[Evaluation]) -> None:
-        """The title, the legend, the settings and the curves."""
+        """The title, the legend and the curves."""
         session = self.session
         self._draw_title()
         self.view_bar.show(self.worlds[0].legend(self.view_bar.legend_width))
-        self.controls.show(session, session.snapshots[self.side])
         runs = [
             Run(evaluation, log, worker.points)
             for evaluation, log, worker in zip(
@@ -127,11 +118,6 @@ class LiveScreen(BaseScreen):
             self.level.name, self.detail, f"episode {episodes:,}", *status_of(session, self.side)
         )
 
-    def keep(self) -> None:
-        for path in self.session.keep():
-            words = f"Unsaved learning is kept. Resume with: mcterm play {shell_word(path)}"
-            self.navigator.parting_words.append(words)
-
     def close(self) -> None:
         self.session.close()
 
@@ -140,11 +126,6 @@ class LiveScreen(BaseScreen):
         in_turbo = self.session.turbo and not paused
         applies = {"pause": not paused, "resume": paused, "turbo": not in_turbo, "leave_turbo": in_turbo}
         return applies.get(action, True)
-
-    def commands(self) -> Iterator[tuple[str, str, str]]:
-        for dial in DIALS.values():
-            yield f"Type a value for {dial.name} ({dial.symbol})", ":", f"type('{dial.name}=')"
-        yield from super().commands()
 
     def scene(self, side: int, picture: Picture) -> Scene:
         finding = self.session.finding(side)
@@ -199,62 +180,6 @@ class LiveScreen(BaseScreen):
             self.session.pace.choose(None)
         self.redraw()
 
-    def _set_speed(self, notch: int) -> None:
-        speed = SPEED_NOTCHES[min(max(notch, 0), len(SPEED_NOTCHES) - 1)]
-        self.session.set_turbo(speed == TURBO)
-        self.session.pace.choose(speed if isinstance(speed, int) else None)
-        self.redraw()
-
-    # Settings
-
-    def on_slider_moved(self, event: Slider.Moved) -> None:
-        dial = DIALS.get(str(event.slider.id))
-        with self.reporting():
-            if dial:
-                self.change({dial.name: dial.notches[event.notch]})
-            else:
-                self._set_speed(event.notch)
-
-    def on_slider_nudged(self, event: Slider.Nudged) -> None:
-        with self.reporting():
-            if event.slider.id in DIALS:
-                self.action_nudge(event.slider.id, event.up)
-            else:
-                self._set_speed(SPEED_NOTCHES.index(speed_notch(self.session)) + (1 if event.up else -1))
-
-    def action_nudge(self, name: str, up: bool) -> None:
-        self.change({name: DIALS[name].nudged(self.session.snapshots[self.side], up)})
-
-    def action_type(self, initial: str) -> None:
-        question = "Change a setting: epsilon=0.2, gamma=0.9, alpha=1/n, visits=every, method=sarsa…"
-        self.ask(question, initial, lambda text: self.change(dict(typed_settings(text))))
-
-    def action_settings(self) -> None:
-        from mcterm.tui.screens.settings_sheet import SettingsSheet
-
-        def apply(name: str, value: str | None) -> None:
-            if name in FIXED_ONCE_BEGUN:
-                self._restart({name: value})
-            else:
-                self.change({name: str(value)})
-
-        self.app.push_screen(SettingsSheet(lambda: self.session.latest[self.side], apply))
-
-    def change(self, changes: dict[str, Value]) -> None:
-        before = self.session.snapshots[self.side].settings
-        self.session.change(self.side, **changes)
-        remarks = remarks_on_change(before, self.session.latest[self.side], changes.keys())
-        self.say(" ".join(remarks), "accent", 1 + 3 * len(remarks))
-
-    def action_restart(self, reseed: bool) -> None:
-        self._restart({"seed": new_seed()} if reseed else {})
-
-    def _restart(self, changes: dict[str, object]) -> None:
-        kept = self.session.keep()
-        self.session.restart(changes)
-        remark = " The last run is kept: o lists it." if kept else ""
-        self.say(f"Restarted with seed {self.session.latest[0].settings.seed}.{remark}", "accent", 3)
-
     # Views
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
@@ -292,30 +217,3 @@ class LiveScreen(BaseScreen):
     def _solve(self, solving: bool) -> None:
         for worker in self.session.evaluation_workers:
             worker.switch(solving)
-
-    # Saving
-
-    def action_save(self) -> None:
-        self._save(None)
-
-    def action_save_as(self) -> None:
-        from mcterm.tui.screens.prompt import confirm_overwrite
-
-        self.ask(
-            "Save the run as:", f"saves/{slug(self.level.name)}.npz", confirm_overwrite(".npz", self._save)
-        )
-
-    def _save(self, path: Path | None) -> None:
-        saving = self.session.autosaver.save(self.side, path)
-
-        def outcome() -> Saved:
-            try:
-                return saving.result()
-            except McTermError as error:
-                raise McTermError(f"{error} The run is still here: press S to save it elsewhere.") from None
-
-        def report(saved: Saved) -> None:
-            remark = ". The run that was there is kept: o lists it." if saved.displaced else ""
-            self.say(f"Saved {saved.path}{remark}", seconds=10)
-
-        self.later(outcome, report)

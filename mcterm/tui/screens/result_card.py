@@ -13,7 +13,7 @@ from mcterm.render.palette import Line, Palette
 from mcterm.support.text import printable
 from mcterm.tui.screens.dialog import Dialog
 from mcterm.tui.screens.menu import Choice, two_columns
-from mcterm.tui.theme import palette_of
+from mcterm.tui.theme import as_text, palette_of
 
 Summary = Callable[[int, int, Palette], list[Line]]  # for a width and a height
 _WIDEST, _FRAME_WIDTH, _FRAME_HEIGHT = 78, 6, 3
@@ -52,8 +52,7 @@ class ResultCard(Dialog):
         width = min(self.app.size.width, _WIDEST) - _FRAME_WIDTH
         height = self.app.size.height - _FRAME_HEIGHT - len(self._choices)
         lines = self._summary(max(width, 40), height, palette_of(self.app))
-        texts = [Text.assemble(*((part.text, part.style or "") for part in line)) for line in lines]
-        self._result.update(Text("\n").join(texts))
+        self._result.update(as_text(lines))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         _, _, act = self._choices[event.option_index]

@@ -1,58 +1,29 @@
-"""Watching one learner."""
+"""Watching one learner, and changing how it learns."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, ClassVar
-
-from textual.app import ComposeResult
-from textual.geometry import Size
-from textual.widget import Widget
+from typing import ClassVar
 
 from mcterm.learning.learner import Learner
 from mcterm.learning.sources import opening_notes
 from mcterm.live.session import Session
 from mcterm.render.commentary import commentary
+from mcterm.render.palette import Line
 from mcterm.render.picture import Picture
-from mcterm.tui.inspection import Inspection
-from mcterm.tui.keys import EVERYWHERE, ZOOM_KEYS, KeysByTask, arrow_keys, bindings_of, key
-from mcterm.tui.screens.live import LiveScreen
-from mcterm.tui.screens.live_keys import PACE_KEYS, SAVE_KEYS, SETTING_KEYS, VIEW_KEYS
-from mcterm.tui.stage import Room, Stage
-from mcterm.tui.widgets.algorithm_panel import AlgorithmPanel
-from mcterm.tui.widgets.inspector import Inspector
-from mcterm.tui.worlds import world_view
-from mcterm.tui.worlds.base import WorldView
-
-if TYPE_CHECKING:
-    from mcterm.tui.widgets.episode_table import EpisodeTable
+from mcterm.tui.keys import EVERYWHERE, KeysByTask, bindings_of, key
+from mcterm.tui.screens.live_keys import PACE_KEYS, SAVE_KEYS, SETTING_KEYS
+from mcterm.tui.screens.observing import LOOKING_KEYS, ObservingScreen
+from mcterm.tui.screens.tuning import TuningScreen
+from mcterm.tui.widgets.controls import Controls
 
 
-class Request(Enum):
-    """What the user has asked to see, where there is not room for everything."""
-
-    NOTHING = auto()
-    RETURNS = auto()
-    DETAILS = auto()  # the algorithm and the episode table
-
-
-class WatchScreen(LiveScreen):
+class WatchScreen(ObservingScreen, TuningScreen):
     ABOUT = (
         "The agent plays the level over and over, and learns from what each episode earns. To see how, pause "
         "with space and step with n. After the last move comes the backward pass: B goes to it."
     )
     KEYS: ClassVar[KeysByTask] = {
         "Run it": PACE_KEYS,
-        "Look closer": [
-            *arrow_keys("select", "Select a cell (or click it)", "cell"),
-            key("h", "returns", "h", "An action's returns, in turn", "returns"),
-            key("escape", "deselect", "esc", "Follow the agent again", "follow"),
-            key("tab", "next_speed", "tab", "Next speed in this cell"),
-            key("b", "details", "b", "Algorithm and episode table", "algorithm"),
-            key("pageup", "page(False)", "pgup", "Scroll the table up"),
-            key("pagedown", "page(True)", "pgdn", "Scroll the table down"),
-            *VIEW_KEYS,
-            *ZOOM_KEYS,
-        ],
+        "Look closer": LOOKING_KEYS,
         "Change how it learns": [*SETTING_KEYS, key("f", "fix", "f", "Apply the coach's fix")],
         "Do something else": [
             key("p", "versus", "p", "Play against it", "play"),
@@ -76,21 +47,10 @@ class WatchScreen(LiveScreen):
     ) -> None:
         """A visit is from a challenge, which can make the run again: unless changed, it is not autosaved."""
         session = Session([learner], episodes, until_stable)
-        self.world = world_view(session.latest[0].level)
-        super().__init__(session, [self.world])
-        self.inspection, self.algorithm = Inspection(session, self.world), AlgorithmPanel()
-        self.inspector, self.returns = self.inspection.inspector, self.inspection.returns
-        self.table: EpisodeTable | None = None  # made when it is first asked for
-        self.stage = Stage(
-            self.world, (self.inspector, self.controls), self.returns, *self.curves, self.algorithm
-        )
+        self.controls = Controls()
+        super().__init__(session, self.controls, Controls.ROOM)
         self._opening_notes = opening_notes(session.latest[0])
-        self._request, self._editing = Request.NOTHING, editing
-        self._has_explained_returns, self._is_a_visit = False, is_a_visit
-
-    def compose_content(self) -> ComposeResult:
-        yield self.view_bar
-        yield self.stage
+        self._editing, self._is_a_visit = editing, is_a_visit
 
     def on_mount(self) -> None:
         if self._editing:
@@ -99,18 +59,11 @@ class WatchScreen(LiveScreen):
         for note in self._opening_notes:
             self.say(note, "text", 6, queued=True)
 
-    @property
-    def has_news(self) -> bool:
-        return self.returns.has_news
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        board = self.level.board
         applies = {
-            "next_speed": board is not None and board.has_speeds,
-            "edit": board is not None,
+            "edit": self.level.board is not None,
             "home": not self._is_a_visit,
             "return": self._is_a_visit,
-            "deselect": self.world.selected is not None or self._request != Request.NOTHING,
         }
         return applies.get(action, super().check_action(action, parameters))
 
@@ -122,124 +75,8 @@ class WatchScreen(LiveScreen):
             return "challenge", "go on", "step", "backward pass", "turbo", "cell", "back", *rest
         return "challenge", "pause", "step", *rest
 
-    def lay_out(self, content: Size) -> None:
-        settings, (curve, second_curve) = self.session.snapshots[0].settings, self.curves
-        rooms: dict[Widget, Room] = {
-            self.inspector: Inspector.room_for(self.level),
-            self.algorithm: AlgorithmPanel.room_for(settings),
-        }
-        rooms |= {panel: panel.ROOM for panel in (self.controls, self.returns, curve, second_curve)}
-        order: list[Widget] = [
-            self.inspector,
-            self.controls,
-            curve,
-            self.returns,
-            self.algorithm,
-            second_curve,
-        ]
-        if self._request == Request.DETAILS or self.stepping:
-            table = self._episode_table()
-            rooms[table] = table.ROOM
-            order = [self.algorithm, table, self.inspector, self.controls, self.returns, curve]
-        elif self._request == Request.RETURNS:
-            order = [self.inspector, self.returns, self.controls, curve, self.algorithm, second_curve]
-        wanted = {panel: rooms[panel] for panel in order}
-        size = Size(content.width, content.height - 1)
-        self.stage.lay_out(size, lambda width, height: self.world.fit(self.level, width, height), wanted)
-
-    def _episode_table(self) -> "EpisodeTable":
-        if self.table is None:
-            from mcterm.tui.widgets.episode_table import EpisodeTable  # DataTable is slow to import
-
-            self.table = EpisodeTable()
-            self.stage.add_panel(self.table)
-        return self.table
-
-    def draw(self) -> None:
-        evaluation, replay = self.session.evaluation(0), self.session.replay(0)
-        settings = evaluation.snapshot.settings
-        self.world.show(self.scene(0, Picture.of(evaluation, self.view)))
-        self.draw_shared([evaluation])
-        self.inspection.show(evaluation)
-        if self.algorithm.room:
-            self.algorithm.show(settings, replay)
-        if self.table and self.table.is_mounted and self.table.display:
-            self.table.show(replay, self.session.paused)
-        self.caption.put(
-            commentary(self.session, self.meaning, self.message(), self.palette, *self.caption.room)
-        )
-
-    def _select(self, place: int | None) -> None:
-        self.world.select(place)
-        self.inspection.chosen_action, self.stepping = None, False
-        if place is None:
-            self._request = Request.NOTHING
-        else:
-            self._ask_for_returns()
-        self.redraw()
-
-    def _ask_for_returns(self) -> None:
-        self._request, self.stepping = Request.RETURNS, False
-        if not self._has_explained_returns:
-            self._has_explained_returns = True
-            self.say(
-                "The bars: this action, tried afresh many times. Its Q ▲ estimates their mean.", seconds=8
-            )
-
-    def on_world_view_pressed(self, event: WorldView.Pressed) -> None:
-        self._select(event.place)
-
-    def on_inspector_chosen(self, event: Inspector.Chosen) -> None:
-        self.inspection.chosen_action = event.action
-        self.world.hold_place()
-        self._ask_for_returns()
-        self.redraw()
-
-    def on_data_table_row_selected(self, event: Any) -> None:
-        self.session.pause()
-        if (replay := self.session.replay(0)) and (t := int(event.row_key.value)) < len(replay.trace.moves):
-            replay.seek(replay.beat_of(t))
-        self.redraw()
-
-    def action_select(self, way: str) -> None:
-        self.world.follow()
-        self.world.move_selection(self.level, way)
-        self._select(self.world.selected)
-
-    def action_deselect(self) -> None:
-        self.world.follow()
-        self._select(None)
-
-    def action_returns(self) -> None:
-        """The best action's first, and then each other's."""
-        was_showing = self._request == Request.RETURNS
-        self.world.hold_place()
-        self._ask_for_returns()
-        if was_showing:
-            self.inspection.choose_next_action()
-        self.redraw()
-
-    def action_next_speed(self) -> None:
-        self.world.next_speed()
-        self.redraw()
-
-    def action_details(self) -> None:
-        is_showing = self._request == Request.DETAILS or self.stepping
-        self._request, self.stepping = Request.NOTHING if is_showing else Request.DETAILS, False
-        self.redraw()
-
-    def action_curve(self) -> None:
-        if not self.curves[0].room:  # the first press only brings it back
-            self.curve -= 1
-            self._request = Request.NOTHING
-        super().action_curve()
-
-    def action_page(self, down: bool) -> None:
-        self._request = Request.DETAILS
-        self.redraw()
-        if self.table and self.table.is_mounted:
-            page = self.table.size.height - 1
-            self.table.scroll_relative(y=page if down else -page, animate=False)
+    def caption_lines(self) -> list[Line]:
+        return commentary(self.session, self.meaning, self.message(), self.palette, *self.caption.room)
 
     async def action_home(self) -> None:
         await self.navigator.action_back()
