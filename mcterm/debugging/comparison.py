@@ -31,7 +31,9 @@ class Comparison(NamedTuple):
 
 
 def is_close(value: float, optimum: float) -> bool:
-    return optimum - value <= _CLOSE * max(abs(optimum), 0.2)
+    """Where wins and losses all but cancel, as at Blackjack, the optimum itself is too fine a measure."""
+    scale = optimum if optimum > 0 else max(-optimum, 0.2)
+    return optimum - value <= _CLOSE * scale
 
 
 def warm_up() -> None:

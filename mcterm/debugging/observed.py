@@ -241,7 +241,7 @@ class ObservedTable:
             else:
                 for look in looks[1:]:
                     self._apply(look)
-            if self._wipes and not self.first_restart:
+            if self._wipes and not (self.first_restart or self.log.facts.shared_rows):
                 self.first_restart = episode.number
 
     def _observe(self, episode: Episode, looks: list[Look]) -> ObservedEpisode:

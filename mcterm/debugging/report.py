@@ -159,7 +159,7 @@ class Report:
             return (
                 f"Yours is as good as this ε allows: exploring makes {number(best, 3)} too risky to aim for."
             )
-        if is_close(ours.median, ours.aim):
+        if value < ours.values[0] and is_close(ours.median, ours.aim):
             return "So yours may have been unlucky: try another seed, or more episodes."
         if ours.longer_value is None:
             return ""

@@ -177,13 +177,15 @@ def evidence(check: Check, names: Names, bootstraps: bool, own_targets: Sequence
     change = f"stayed at {before}" if entry.after == entry.before else f"went from {before} to {after}"
     yours = f"your Q for {names.pair_at(entry.slot)} {change}"
     if not check.targets:
-        return f"In episode {entry.observed.number:,}, {yours}. The textbook leaves it alone."
+        moment = f"In episode {entry.observed.number:,}" + (f", step {entry.t + 1:,}" if bootstraps else "")
+        why = "" if check.entry.slot == entry.observed.slot(entry.t) else ", as that pair was not taken then"
+        return f"{moment}, {yours}. The textbook leaves it alone{why}."
     source = f"a {noun} of {number(check.targets[0], digits)}"
     if len(check.targets) > 1:
         source = f"its {plural(len(check.targets), noun)}"
     elif len(own_targets) == 1 and own_targets[0] != check.targets[0]:
-        yours += f", by a {noun} of {number(own_targets[0], digits)}"
-    gives = f"has {source}" if check.q is None else f"gives {number(check.q, digits)}, by {source}"
+        yours += f", using a {noun} of {number(own_targets[0], digits)}"
+    gives = f"has {source}" if check.q is None else f"gives {number(check.q, digits)}, using {source}"
     return f"In episode {entry.observed.number:,}, step {entry.t + 1:,}, {yours}. The textbook {gives}."
 
 
