@@ -31,6 +31,18 @@ def start_value(model: Model, v: Floats) -> float:
     return float(weighted_sum(model.start_chance, v[model.starts]))
 
 
+def by_observation(model: Model, visits: Floats, q: Floats, v: Floats) -> tuple[Floats, Floats]:
+    """The means of q and v over the states that share an observation: by visits, or evenly if it has none."""
+    weights = np.where(np.bincount(model.observations, visits)[model.observations] > 0, visits, 1.0)
+    shares = weights / np.bincount(model.observations, weights)[model.observations]
+
+    def mean(values: Floats) -> Floats:
+        means = np.bincount(model.observations, shares * np.where(shares > 0, values, 0.0)).astype(float)
+        return np.where(np.isnan(means), -np.inf, means)
+
+    return np.column_stack([mean(part) for part in q.T]), mean(v)
+
+
 class Chain:
     """The Markov chain of a policy, given as chances [state, action]. Its last node is the restart."""
 
@@ -105,6 +117,10 @@ class Chain:
         if endings.any() and passing.any():
             chance[passing] = self._totals(self.expected(endings), passing)[0]
         return min(max(start_value(self.model, chance), 0.0), 1.0)
+
+    def can_end_in(self, endings: Bools) -> Bools:
+        """Nodes from which an episode has any chance of ending in one of these outcomes."""
+        return self._leading_to(self.expected(endings) > 0)
 
     def visits(self) -> Floats:
         """Expected visits to each state in an episode: huge, not infinite, on a loop."""

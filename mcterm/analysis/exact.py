@@ -4,30 +4,45 @@ from typing import Any
 
 import numpy as np
 
-from mcterm.analysis.chain import Chain, action_values, start_value
+from mcterm.analysis.capped import capped_solution
+from mcterm.analysis.chain import Chain, action_values, by_observation, start_value
 from mcterm.analysis.optimal import best_policy
 from mcterm.analysis.solution import Solution
 from mcterm.learning.agent import Agent
 from mcterm.learning.level_settings import level_gamma
-from mcterm.learning.policies import epsilon_greedy, fixed_policy
+from mcterm.learning.policies import epsilon_greedy, exploring, policy_probabilities
 from mcterm.learning.settings import parse
-from mcterm.support.arrays import Bools, Floats, best_of
+from mcterm.support.arrays import Bools, best_of
 from mcterm.support.errors import InputError, NoExactAnswer, SettingError
 from mcterm.worlds.level import Level
 from mcterm.worlds.model import Event, Model
 
 
-def solve(level: Level, gamma: float | None = None, epsilon: float = 0.0, policy: Any = None) -> Solution:
-    """The optimal values; with `epsilon`, the best ε-greedy ones; with `policy`, that policy's."""
+def solve(
+    level: Level,
+    gamma: float | None = None,
+    epsilon: float = 0.0,
+    policy: Any = None,
+    max_steps: int | None = None,
+) -> Solution:
+    """The optimal values; with `epsilon`, the best ε-greedy ones; with `policy`, that policy's.
+
+    With `max_steps`, they are those of an episode that is cut off after so many steps.
+    """
     if not isinstance(level, Level):
         raise InputError(f"solve needs a level from mcterm.load_level, not a {type(level).__name__}.")
     gamma = level_gamma(level) if gamma is None else parse("gamma", gamma)
     schedule = parse("epsilon", epsilon or 0)
     if schedule.over:
         raise SettingError("epsilon", "exact values need one fixed ε, not a schedule.")
-    if policy is None:
-        return optimum(level.model, gamma, schedule.end)
-    return policy_values(level.model, fixed_policy(level, policy), gamma, schedule.end)
+    model, epsilon = level.model, schedule.end
+    probabilities = None if policy is None else policy_probabilities(level, policy)
+    if max_steps is not None:
+        return capped_solution(model, gamma, parse("max_steps", max_steps), probabilities, epsilon)
+    if probabilities is None:
+        return optimum(model, gamma, epsilon)
+    chain = Chain(model, exploring(probabilities, model.legal, epsilon)[model.observations], gamma)
+    return solution_of(chain, best_of(probabilities), epsilon)
 
 
 def evaluate(agent: Agent, epsilon: float = 0.0) -> Solution:
@@ -70,21 +85,5 @@ def solution_of(chain: Chain, greedy: Bools, epsilon: float) -> Solution:
     q = action_values(model, v, gamma)
     seen_q, seen_v = q, v
     if model.shares_observations:
-        weights = _observation_weights(model, chain.visits())
-        seen_q, seen_v = (
-            np.column_stack([_by_observation(model, weights, part) for part in q.T]),
-            _by_observation(model, weights, v),
-        )
+        seen_q, seen_v = by_observation(model, chain.visits(), q, v)
     return Solution(value, seen_q, seen_v, greedy, gamma, epsilon, q, chain.met[:-1], chain.looping[:-1])
-
-
-def _observation_weights(model: Model, visits: Floats) -> Floats:
-    """Each state's share of its observation: by expected visits, or evenly if it is never seen."""
-    weights = np.where(np.bincount(model.observations, visits)[model.observations] > 0, visits, 1.0)
-    shares: Floats = weights / np.bincount(model.observations, weights)[model.observations]
-    return shares
-
-
-def _by_observation(model: Model, weights: Floats, values: Floats) -> Floats:
-    means = np.bincount(model.observations, weights * np.where(weights > 0, values, 0.0)).astype(float)
-    return np.where(np.isnan(means), -np.inf, means)

@@ -8,6 +8,10 @@ from mcterm.cli import options
 from mcterm.cli.output import console, note, print_json
 from mcterm.support.errors import SettingError
 
+_actions_flag = click.option(
+    "--actions", metavar="LIST", help="The table's columns, such as left,down,right,up."
+)
+
 
 @click.command()
 @click.argument("level")
@@ -15,17 +19,39 @@ from mcterm.support.errors import SettingError
 @click.option(
     "--epsilon", metavar="E", help="The best ε-greedy policy; with --policy, that policy exploring."
 )
-@click.option("--policy", metavar="P", help="The values of random, stick-20, or a save's greedy policy.")
+@click.option("--policy", metavar="P", help="The values of random, stick-20, a save, or a table's policy.")
+@_actions_flag
+@click.option("--max-steps", metavar="N", help="Values within N steps.  [default: no limit]")
 @options.json_flag
 @options.map_flags
-def solve(level: str, gamma: Any, epsilon: Any, policy: str | None, as_json: bool, **overrides: Any) -> None:
+def solve(
+    level: str,
+    gamma: Any,
+    epsilon: Any,
+    policy: str | None,
+    actions: str | None,
+    max_steps: Any,
+    as_json: bool,
+    **overrides: Any,
+) -> None:
     """Work out exact values."""
     from mcterm.analysis import exact
+    from mcterm.learning.settings import parse
     from mcterm.learning.sources import load_level
 
+    if actions is not None and policy is None:
+        raise SettingError("actions", "it orders the columns of a table given to --policy.")
+    if max_steps is not None:
+        max_steps = parse("max_steps", max_steps)
     loaded = load_level(level, **overrides)
     note(*loaded.notes)
-    solution = exact.solve(loaded, gamma, epsilon, policy)
+    probabilities = None
+    if policy is not None:
+        from mcterm.formats.policy_files import read_policy
+
+        probabilities, notes = read_policy(loaded, policy, actions)
+        note(*notes)
+    solution = exact.solve(loaded, gamma, epsilon, probabilities, max_steps)
     if as_json:
         note("The value is infinite." if solution.value == float("inf") else "")
         print_json(
@@ -41,7 +67,7 @@ def solve(level: str, gamma: Any, epsilon: Any, policy: str | None, as_json: boo
     from mcterm.render.picture import Picture
     from mcterm.render.printout import optimum_name, print_facts, print_picture, value_text
     from mcterm.render.views import VIEWS
-    from mcterm.support.text import printable
+    from mcterm.support.text import plural, printable
 
     exploring = f" at ε {solution.epsilon:g}" if solution.epsilon else ""
     subject = "best ε-greedy" if exploring else optimum_name(loaded)
@@ -49,53 +75,60 @@ def solve(level: str, gamma: Any, epsilon: Any, policy: str | None, as_json: boo
         subject = printable(policy)
     facts = [(subject + exploring, value_text(solution))]
     if exploring and not policy:
-        facts.append((optimum_name(loaded), value_text(exact.solve(loaded, gamma))))
+        facts.append((optimum_name(loaded), value_text(exact.solve(loaded, gamma, max_steps=max_steps))))
     view = VIEWS["target" if policy or exploring else "optimal"]
     print_picture(console(), Picture(loaded, exact=solution, view=view))
-    print_facts(console(), f"{loaded.name} · γ {solution.gamma:g}", facts)
+    within = f" · within {plural(max_steps, 'step')}" if max_steps else ""
+    print_facts(console(), f"{loaded.name} · γ {solution.gamma:g}{within}", facts)
 
 
 @click.command()
 @click.argument("level")
-@click.argument("table")
-@click.option("--actions", metavar="LIST", help="The table's columns, such as left,down,right,up.")
-@click.option("--within", type=float, metavar="X", help="Exit 1 if it is more than X short of the optimum.")
-@options.setting_flags("gamma")
+@click.argument("tables", nargs=-1, required=True, metavar="TABLE...")
+@_actions_flag
+@click.option("--layout", metavar="AXES", help="How it indexes states, such as column,row.")
+@click.option(
+    "--holds",
+    type=click.Choice(["q", "policy", "values"], case_sensitive=False),
+    help="What it holds, if that is misjudged.",
+)
+@click.option(
+    "--policy", metavar="P", help="Judge it as a prediction of random, stick-20, a save or a table."
+)
+@click.option(
+    "--within",
+    type=float,
+    metavar="X",
+    help="Exit 1 if it is more than X short of the optimum, or a prediction's RMS error is above X.",
+)
+@options.setting_flags("gamma", "max_steps")
+@click.option("--csv", "csv_path", metavar="PATH", help="Write a class list, with a line for each table.")
+@options.force_flag
 @options.json_flag
 @options.map_flags
 def grade(
     level: str,
-    table: str,
-    actions: str | None,
+    tables: tuple[str, ...],
     within: float | None,
-    gamma: Any,
+    csv_path: str | None,
+    force: bool,
     as_json: bool,
-    **overrides: Any,
+    **given: Any,
 ) -> None:
-    """Score a Q table from .npy, .csv or .json."""
-    from mcterm.formats import grading
+    """Score Q tables, policies or state values.
+
+    A TABLE is .npy, a pickle, CSV, JSON or printed text. Several give a class list.
+    """
+    from mcterm.cli import grading
+    from mcterm.formats.grading import Grader
     from mcterm.learning.sources import load_level
 
     if within is not None and not 0 <= within < float("inf"):
         raise SettingError("within", "expected a finite number from 0.")
-    loaded = load_level(level, **overrides)
+    map_flags = options.take_map_flags(given)
+    loaded = load_level(level, **map_flags)
     note(*loaded.notes)
-    result = grading.grade(loaded, table, actions, gamma)
-    if as_json:
-        note(f"Columns read as {', '.join(result.order)}.")
-        values = {"greedy_value": result.greedy_value, "optimal_value": result.optimal_value}
-        values["gamma"] = result.graded.gamma
-        print_json(
-            values | {"mistakes": [mistake._asdict() for mistake in result.mistakes], "actions": result.order}
-        )
-    else:
-        from mcterm.render.printout import print_grade
-
-        print_grade(console(), result)
-    note(*result.notes)
-    if within is not None and not result.within(within):
-        note(f"Not within {within:g} of the optimum.")
-        raise click.exceptions.Exit(1)
+    grading.run(Grader(loaded, level, map_flags=map_flags, **given), tables, within, csv_path, force, as_json)
 
 
 @click.command()

@@ -63,7 +63,7 @@ def q_csv(agent: Agent) -> bytes:
     states = [",".join(map(str, label)) for label in level.labels.tolist()]
     if level.has_fog:
         states.append(f"{FOG},{FOG}")
-    actions = [_csv([[_as_text(action)]]).strip() for action in level.actions]
+    actions = [csv_text([[as_text(action)]]).strip() for action in level.actions]
     numbers = msgspec.json.encode(estimates["q"].tolist())[1:-1].decode().replace("null", "").split(",")
     columns = (
         product(states, actions),
@@ -71,13 +71,13 @@ def q_csv(agent: Agent) -> bytes:
         estimates["visits"].tolist(),
         agent.greedy.ravel().view("u1").tolist(),
     )
-    about_run = [agent.settings.gamma, _as_text(agent.settings.policy or ""), stamp(RUN, level)]
-    ending = _csv([about_run], quote_text=True)  # a policy's path may hold a semicolon
+    about_run = [agent.settings.gamma, as_text(agent.settings.policy or ""), stamp(RUN, level)]
+    ending = csv_text([about_run], quote_text=True)  # a policy's path may hold a semicolon
     lines = [
         f"{state},{action},{q},{visits},{greedy},{ending}"
         for (state, action), q, visits, greedy in zip(*columns, strict=True)
     ]
-    return (_csv([[*level.state_fields, *_Q_HEADS]]) + "".join(lines)).encode()
+    return (csv_text([[*level.state_fields, *_Q_HEADS]]) + "".join(lines)).encode()
 
 
 def comparison_csv(comparison: "Comparison") -> bytes:
@@ -87,12 +87,12 @@ def comparison_csv(comparison: "Comparison") -> bytes:
         points = zip(
             group.episodes.tolist(), *(part.tolist() for part in group.band(comparison.curve)), strict=True
         )
-        label = _as_text(group.label)
+        label = as_text(group.label)
         rows += [(label, episodes, comparison.curve, *band, own_stamp) for episodes, *band in points]
-    return _csv(rows).encode()
+    return csv_text(rows).encode()
 
 
-def _csv(rows: list[Any], quote_text: bool = False) -> str:
+def csv_text(rows: list[Any], quote_text: bool = False) -> str:
     text = io.StringIO()
     csv.writer(
         text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL
@@ -100,6 +100,6 @@ def _csv(rows: list[Any], quote_text: bool = False) -> str:
     return text.getvalue()
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """Keeps a spreadsheet from running it as a formula."""
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

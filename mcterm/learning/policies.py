@@ -21,9 +21,40 @@ from mcterm.worlds.level import Level
 
 def epsilon_greedy(greedy: Bools, legal: Bools, epsilon: float) -> Floats:
     """`kernel.probability` for whole tables."""
-    by_greed = np.where(greedy, (1 - epsilon) / greedy.sum(axis=-1, keepdims=True), 0.0)
+    return exploring(greedy / greedy.sum(axis=-1, keepdims=True), legal, epsilon)
+
+
+def exploring(probabilities: Floats, legal: Bools, epsilon: float) -> Floats:
+    """A policy that takes a random legal action with probability ε, and otherwise follows these."""
     by_exploring = np.where(legal, epsilon / legal.sum(axis=-1, keepdims=True), 0.0)
-    return by_greed + by_exploring
+    return (1 - epsilon) * probabilities + by_exploring
+
+
+def are_probabilities(rows: Floats) -> bool:
+    """Whether each row sums to 1, as far as two decimals can show, or was never filled in."""
+    if not ((rows >= 0) & (rows <= 1 + 1e-6)).all():
+        return False
+    totals = rows.sum(axis=1)
+    rounding = 0.005 * rows.shape[1] + 1e-9
+    return bool(totals.any() and ((totals == 0) | (np.abs(totals - 1) <= rounding)).all())
+
+
+def normalized(weights: Floats | Bools, legal: Bools) -> Floats:
+    """Probabilities in proportion to the legal actions' weights; even ones where those are all 0."""
+    kept = np.where(legal, weights, 0.0)
+    kept = np.where(kept.any(axis=1, keepdims=True), kept, legal)
+    shares: Floats = kept / kept.sum(axis=1, keepdims=True)
+    return shares
+
+
+def policy_probabilities(level: Level, policy: Any) -> Floats:
+    """π(a | s), [observation, action], of an array of probabilities or of whatever `fixed_policy` takes."""
+    legal = level.model.legal
+    if isinstance(policy, np.ndarray | list | tuple):
+        table = _as_array(policy)
+        if table.shape == legal.shape and are_probabilities(table) and not table[~legal].any():
+            return normalized(table, legal)
+    return normalized(fixed_policy(level, policy), legal)
 
 
 def with_policy_named(choices: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,12 +103,16 @@ def _borrowed(level: Level, theirs: Level, greedy: Bools) -> Bools:
     return greedy[:, [theirs.actions.index(action) for action in level.actions]]
 
 
-def _scores(level: Level, values: Any) -> Floats:
-    legal = level.model.legal
+def _as_array(values: Any) -> Floats:
+    """Empty if they are not an array of numbers."""
     try:
-        table = np.asarray(values, float)
+        return np.asarray(values, float)
     except (TypeError, ValueError):
-        table = np.zeros(0)
+        return np.zeros(0)
+
+
+def _scores(level: Level, values: Any) -> Floats:
+    legal, table = level.model.legal, _as_array(values)
     if table.shape != legal.shape or not np.isfinite(table[legal]).all():
         raise InputError(
             "expected random, stick-20, a save, an agent, "

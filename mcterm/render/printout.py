@@ -10,7 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from mcterm.analysis.evaluation import Evaluation
-from mcterm.analysis.grade import Grade
 from mcterm.analysis.solution import Solution
 from mcterm.learning.settings import assignments
 from mcterm.render.colours import CATEGORIES
@@ -18,14 +17,11 @@ from mcterm.render.curve import Series, draw_curve
 from mcterm.render.drawings import drawing_of
 from mcterm.render.palette import MONOCHROME, PRINTED, Line, paragraph, plain
 from mcterm.render.picture import Picture
-from mcterm.render.views import VIEWS
-from mcterm.support.text import number, plural, printable
+from mcterm.support.text import number, plural, printable, wrapped
 from mcterm.worlds.level import Level
 
 if TYPE_CHECKING:
     from mcterm.analysis.compare import Comparison, Interval
-
-_LISTED = 10
 
 
 def _in_colour(console: Console) -> bool:
@@ -50,7 +46,13 @@ def print_picture(console: Console, picture: Picture) -> None:
 def print_facts(console: Console, heading: str, facts: Iterable[tuple[str, str]]) -> None:
     rows = list(facts)
     width = max(len(name) for name, _ in rows)
-    lines = [[PRINTED(f"{name:<{width}}  ", "faint"), PRINTED(value)] for name, value in rows]
+    lines = []
+    for name, value in rows:
+        parts = [value]
+        if console.is_terminal and width + 2 + len(value) > console.width:
+            parts = wrapped(value, max(console.width - width - 2, 20))
+        for place, part in enumerate(parts):
+            lines.append([PRINTED(f"{'' if place else name:<{width}}  ", "faint"), PRINTED(part)])
     print_lines(console, [[PRINTED(heading, bold=True)], *lines])
 
 
@@ -89,33 +91,11 @@ def print_run(console: Console, evaluation: Evaluation, extra: Iterable[tuple[st
     print_facts(console, f"{level.name} · {settings.title}", [*facts, *extra])
 
 
-def _table(*heads: str) -> Table:
+def new_table(*heads: str) -> Table:
     table = Table(box=None, pad_edge=False, header_style="bold")
     for head in heads:
         table.add_column(head, overflow="fold")
     return table
-
-
-def print_grade(console: Console, grade: Grade) -> None:
-    level = grade.level
-    print_picture(console, Picture(level, exact=grade.optimal, graded=grade.graded, view=VIEWS["mistakes"]))
-    facts = [
-        ("columns read as", ", ".join(grade.order)),
-        ("greedy policy", value_text(grade.graded)),
-        (optimum_name(level), value_text(grade.optimal)),
-        (
-            "mistakes",
-            f"{len(grade.costliest):,} of {plural(int(level.model.reachable_observations.sum()), 'state')}",
-        ),
-    ]
-    print_facts(console, f"{level.name} · γ {grade.optimal.gamma:g}", facts)
-    if grade.costliest:
-        table = _table("costliest", "takes", "better", "loses", "")
-        for observation in grade.costliest[:_LISTED]:
-            mistake = grade.mistake(observation)
-            cells = level.state_name(observation), mistake.action, mistake.best, number(mistake.cost)
-            table.add_row(*map(Text, cells), "on its route" if mistake.on_route else "")
-        console.print(table)
 
 
 def _interval_text(interval: "Interval") -> str:
@@ -129,7 +109,7 @@ def print_comparison(console: Console, comparison: "Comparison") -> None:
     from mcterm.analysis.compare import mean_interval
 
     errors = comparison.logarithmic
-    table = _table("settings", "last error" if errors else "late return", "greedy value", "median", "lost")
+    table = new_table("settings", "last error" if errors else "late return", "greedy value", "median", "lost")
     series, lost = [], 0
     for index, group in enumerate(comparison.groups):
         colour, band = int(CATEGORIES[index % len(CATEGORIES)]), group.band(comparison.curve)

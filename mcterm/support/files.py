@@ -32,14 +32,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
+    text = decoded(read_bytes(path, limit))
+    if text is None:
+        raise InputError(f"{path}: not a text file. Save it as plain text in UTF-8.")
+    return text
+
+
+def decoded(data: bytes) -> str | None:
+    """With every line ending in \\n. None if it is not text."""
     from charset_normalizer import from_bytes
 
     # Maps and tables are not prose, and judging them as prose turns a valid UTF-8 "−" into "âˆ’".
     # With nothing to judge, the first encoding in which the whole file is valid wins.
     encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(read_bytes(path, limit), steps=1, chunk_size=0, cp_isolation=encodings).best()
+    text = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path}: not a text file. Save it as plain text in UTF-8.")
+        return None
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 

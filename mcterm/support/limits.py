@@ -3,7 +3,10 @@
 MAP_SIDE = 1024
 LEVEL_FILE_BYTES = 8 * 2**20
 HEADER_CHARACTERS = 64 * 2**10
-TABLE_FILE_BYTES = 256 * 2**20
+TABLE_FILE_BYTES = 256 * 2**20  # also once unpacked, with whatever is shared counted at each use
+TABLE_NESTING = 40
+TABLE_ARCHIVE_ARRAYS = 20
+PICKLE_INSTRUCTIONS = 2_000_000  # an array takes about 20, whatever its size
 SAVE_UNPACKED_BYTES = 2**30
 OUTCOMES = 26_000_000  # the largest map with eight slippery moves has 25.2 million
 ACTIONS = 62  # a set of actions is one signed 64-bit word

@@ -119,12 +119,14 @@ def _make(name: GymId) -> Any:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            return gymnasium.make(name.id, **name.arguments)
+            env = gymnasium.make(name.id, **name.arguments)
     except (gymnasium.error.Error, ImportError) as error:
         raise InputError(f"{name}: {error}") from None
     except Exception as error:  # an environment may raise anything at an argument that it cannot use
         reason = str(error).partition(" was raised from")[0]
         raise InputError(f"{name}: it cannot be made with those arguments: {reason}") from None
+    name.check_truth_values(type(env.unwrapped))
+    return env
 
 
 def _name_of(core: Any) -> str:

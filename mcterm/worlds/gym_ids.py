@@ -1,5 +1,6 @@
 """Names such as `gym:FrozenLake-v1:is_slippery=false`: a Gymnasium id, and its keyword arguments."""
 
+import inspect
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
@@ -32,6 +33,8 @@ class GymId(NamedTuple):
                     f"{name}: expected NAME=VALUE after the id, not {quoted(part)}. An id cannot name a "
                     "module: in Python, pass load_level the environment."
                 )
+            if keyword.strip() in arguments:
+                raise InputError(f"{name}: {keyword.strip()} is given twice.")
             arguments[keyword.strip()] = _value(text.strip())
         return cls(env_id, arguments)
 
@@ -44,6 +47,16 @@ class GymId(NamedTuple):
             if name not in _NOT_RULES and _typed(value) != _typed(usual.get(name))
         }
         return cls(env_id, own)
+
+    def check_truth_values(self, maker: type) -> None:
+        """An environment takes any word for true, even `no`, and would silently have the wrong rules."""
+        constructors = [vars(owner)["__init__"] for owner in maker.__mro__ if "__init__" in vars(owner)]
+        signatures = map(inspect.signature, filter(inspect.isfunction, constructors))
+        for parameter in (each for signature in signatures for each in signature.parameters.values()):
+            is_truth = isinstance(parameter.default, bool) or parameter.annotation in (bool, "bool")
+            value = self.arguments.get(parameter.name, False)
+            if is_truth and value not in (True, False):
+                raise InputError(f"{self}: {parameter.name} is true or false, not {quoted(_typed(value))}.")
 
 
 def _value(text: str) -> Any:

@@ -6,21 +6,31 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from mcterm.support.arrays import Bools, Floats, Ints
+from mcterm.support.arrays import Bools, Ints
 from mcterm.support.errors import InputError, SettingError, nearest
 from mcterm.support.text import quoted
+from mcterm.support.text_tables import Row
 from mcterm.worlds.board import ARROWS, Board, Tile
 from mcterm.worlds.header_fields import Field
+from mcterm.worlds.layouts import Axis, Layout, in_every_order
 from mcterm.worlds.model import END, Model, Outcome, Transitions
 from mcterm.worlds.referee import Referee
 from mcterm.worlds.spec import LevelSpec
 
 State = tuple[int, ...] | int | str
 FOG = "fog"
+
+
+class ObviousActions(NamedTuple):
+    """States that tables often leave out, because there is only one sensible action in them."""
+
+    observations: Bools
+    action: int
+    rule: str
 
 
 class Level:
@@ -57,6 +67,8 @@ class Level:
     steps_per_second: ClassVar[float | None] = None  # for watching; None: by the length of its route
     values_have_outliers: ClassVar[bool] = True
     other_action_orders: ClassVar[Mapping[str, list[str]]] = {}  # that users' tables may have, by source
+    usual_predictions: ClassVar[tuple[str, ...]] = ("random",)  # the policies that homework asks about
+    arriving: ClassVar[str] = "arrives"  # what an episode does when it ends well
     illegal_move: ClassVar[str] = "That move is not allowed here."
 
     def __init__(self, spec: LevelSpec) -> None:
@@ -218,26 +230,31 @@ class Level:
         rows[row] = rows[row][:column] + "@" + rows[row][column + 1 :]
         return "\n".join(rows)
 
-    @property
-    def table_shapes(self) -> list[tuple[int, ...]]:
-        """How a user's Q array may index its states."""
-        shapes = [self.gym_shape, (len(self.model.legal),)]
-        if self.board and self.gym_observes_place:
-            shapes.append(self.board.terrain.tiles.shape)
-        return shapes
+    # Tables made elsewhere
 
-    def table_from(self, array: Floats) -> Floats | None:
-        """A user's Q array as [observation, action]. None if its shape does not fit."""
-        if array.shape == self.model.legal.shape:
-            return array
-        if array.shape[:-1] in self.table_shapes and array.shape[-1] == len(self.actions):
-            return array.reshape(-1, len(self.actions))[self.gym_numbers]
+    def table_layouts(self, shape: tuple[int, ...] = ()) -> list[Layout]:
+        """How a user's table may index its states, the most usual first. `shape` is an array's, if known."""
+        count = len(self.model.legal)
+        listed = Layout((Axis("state", count, np.arange(count)),))
+        if not (self.board and self.gym_observes_place):
+            return [listed]
+        terrain = self.board.terrain
+        row, column = np.divmod(self.gym_numbers, terrain.width)
+        by_cell = in_every_order([(Axis("row", terrain.height, row), Axis("column", terrain.width, column))])
+        return by_cell if count == terrain.tiles.size else [*by_cell, listed]
+
+    @property
+    def can_act_in(self) -> Bools:
+        """Which observations an agent could be asked to act in, wherever it started."""
+        return np.ones(len(self.model.legal), bool)
+
+    @property
+    def obvious_actions(self) -> ObviousActions | None:
         return None
 
-    @property
-    def key_shapes(self) -> list[tuple[int, ...]]:
-        """The bounds of the keys that a user's table may have, such as for walls, beyond our states."""
-        return [self.gym_shape]
+    def read_chart(self, rows: Sequence[Row]) -> dict[Any, str] | None:
+        """Each state's entry, if these rows are a chart of the sort that its players use."""
+        return None
 
     # Playing it
 

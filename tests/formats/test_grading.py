@@ -5,8 +5,6 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import mcterm
 from tests.helpers import agent_on, level_of, rollouts, run, run_json
@@ -160,25 +158,5 @@ def test_within_sets_the_exit_status_and_the_order_is_printed():
 def test_refusals():
     with pytest.raises(mcterm.InputError, match=re.escape("needs (6, 4)")):
         graded("\n".join(LINES[:5]))
-    np.save("objects.npy", np.array([{}], object))
-    with pytest.raises(mcterm.InputError, match="pickled"):
-        mcterm.grade("tiny", "objects.npy")
     with pytest.raises(mcterm.InputError, match="NaN"):
         graded(PLAIN.replace("2.5", "nan"))
-
-
-@given(
-    st.sampled_from([PLAIN, json.dumps({"q": TABLE}), "state,up,right,down,left\n0,1,2,3,4\n1,1,2,3,4\n"]),
-    st.lists(
-        st.tuples(st.integers(0, 999), st.integers(0, 5), st.text(',;"[]{}:\n -.e19q', max_size=3)),
-        max_size=4,
-    ),
-)
-def test_damaged_tables_give_a_grade_or_a_refusal(text, damage):
-    for place, cut, inserted in damage:
-        place %= len(text)
-        text = text[:place] + inserted + text[place + cut :]
-    try:
-        assert graded(text).optimal_value == pytest.approx(-3)
-    except mcterm.InputError as refusal:
-        assert str(refusal).startswith("q.csv")

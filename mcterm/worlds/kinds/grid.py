@@ -108,10 +108,6 @@ class GridLevel(MapLevel):
     def state_of_number(self, number: int) -> Any:
         return divmod(number, self.board.terrain.width)
 
-    @property
-    def key_shapes(self) -> list[tuple[int, ...]]:
-        return [*super().key_shapes, self.board.terrain.tiles.shape]
-
 
 def _headings_taken(headings: list[tuple[int, int]]) -> Ints:
     """For each action, the index of its own heading and of those at right angles to it."""

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from mcterm.support import limits
-from mcterm.support.arrays import Ints
+from mcterm.support.arrays import Bools, Ints
 from mcterm.support.errors import InputError
-from mcterm.worlds.board import DIRECTIONS, Board, Terrain, Tile
+from mcterm.worlds.board import DIRECTIONS, STANDING_ROLES, Board, Terrain, Tile
 from mcterm.worlds.header_fields import SECTION, Field
 from mcterm.worlds.kinds.grid import GridLevel
 from mcterm.worlds.level import Level
@@ -46,6 +46,13 @@ class TableLevel(Level):
         )
         if spec.rows:
             self.board, self.drawing = self._board(table), "board"
+
+    @property
+    def can_act_in(self) -> Bools:
+        """Its table has rows for holes, goals and cliffs too."""
+        if self.board is None:
+            return super().can_act_in
+        return self.board.terrain.cells_with(*STANDING_ROLES)
 
     def _board(self, table: Transitions) -> Board:
         check_map(self.spec)

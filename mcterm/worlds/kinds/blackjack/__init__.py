@@ -11,10 +11,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from mcterm.support.arrays import Bools, Floats, Ints
+from mcterm.support.arrays import Bools, Ints
 from mcterm.support.errors import SettingError
+from mcterm.support.text_tables import Row
 from mcterm.worlds.header_fields import TRUTH, Field, one_of, whole_numbers
-from mcterm.worlds.kinds.blackjack import dealing
+from mcterm.worlds.kinds.blackjack import dealing, tables
 from mcterm.worlds.kinds.blackjack.cards import (
     ACE,
     CARD_CHANCE,
@@ -25,12 +26,12 @@ from mcterm.worlds.kinds.blackjack.cards import (
     payoff,
 )
 from mcterm.worlds.kinds.blackjack.states import HIT, OBSERVATIONS, STICK, TRUE_STATES, state_of
-from mcterm.worlds.level import Level
+from mcterm.worlds.kinds.blackjack.tables import GYM_SHAPE
+from mcterm.worlds.layouts import Layout
+from mcterm.worlds.level import Level, ObviousActions
 from mcterm.worlds.model import END, Event, Model, Outcome
 from mcterm.worlds.referee import Referee
 from mcterm.worlds.spec import LevelSpec
-
-GYM_SHAPE = (32, 11, 2)  # sum, dealer's card, usable ace
 
 
 class BlackjackLevel(Level):
@@ -50,6 +51,8 @@ class BlackjackLevel(Level):
     drawing = "blackjack"
     steps_per_second = 1.6
     values_have_outliers = False
+    usual_predictions = ("stick-20", "random", "stick-17", "stick-18", "stick-19")
+    arriving = "finishes the hand"
     state_fields = ("sum", "dealer", "usable_ace")
     glyphs = ("S", "h")  # S and H look too alike
 
@@ -119,13 +122,17 @@ class BlackjackLevel(Level):
         total, dealer, soft = gym_observation
         return f"{_hand_type(soft)} {total} against {dealer}"
 
-    def table_from(self, array: Floats) -> Floats | None:
-        """It may also be flattened, or stop at a sum of 21."""
-        if array.shape == (np.prod(GYM_SHAPE), 2):
-            return array[self.gym_numbers]
-        if array.shape[1:] == (*GYM_SHAPE[1:], 2) and len(array) > 21:
-            return np.asarray(array[tuple(self.labels.T)])
-        return super().table_from(array)
+    def table_layouts(self, shape: tuple[int, ...] = ()) -> list[Layout]:
+        longest_axis = max(shape) if len(shape) == len(GYM_SHAPE) else 0
+        return [*tables.layouts(longest_axis), *super().table_layouts(shape)]
+
+    @property
+    def obvious_actions(self) -> ObviousActions:
+        lowest = tables.FIRST_REAL_CHOICE
+        return ObviousActions(self.labels[:, 0] < lowest, HIT, f"the player hits below {lowest}")
+
+    def read_chart(self, rows: Sequence[Row]) -> dict[Any, str] | None:
+        return tables.read_chart(rows)
 
     def referee(self, luck: Random, gamma: float, max_steps: int) -> Referee:
         return dealing.Dealer(self.model, luck, self.house_rules)
