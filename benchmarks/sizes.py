@@ -23,15 +23,21 @@ def field(side):
     return 'slip = 0.1\n[agent]\nmethod = "exploring-starts"\n---\n' + "\n".join(map("".join, rows))
 
 
-def measure(side):
+def trained_on_field(side):
+    """Its level is left in field.txt."""
     Path("field.txt").write_text(field(side))
-    for name in ("q.csv", "q.png"):
-        Path(name).unlink(missing_ok=True)  # `export` will not replace the export of another level
-    level, once = mcterm.load_level("field.txt"), 1 if side > 200 else 3
-    agent = mcterm.Agent(level, seed=0)
+    agent = mcterm.Agent(mcterm.load_level("field.txt"), seed=0)
     agent.warm_up()
     while agent.steps < _STEPS:
         agent.train(max(agent.episodes // 4, 1))
+    return agent
+
+
+def measure(side):
+    for name in ("q.csv", "q.png"):
+        Path(name).unlink(missing_ok=True)  # `export` will not replace the export of another level
+    agent, once = trained_on_field(side), 1 if side > 200 else 3
+    level = agent.level
     yield "`load_level`", duration(seconds(lambda: mcterm.load_level("field.txt")))
     yield "`Agent.train`, steps/s", f"{agent.steps / agent.seconds / 1e6:.0f}M"
     yield "`solve`", duration(seconds(lambda: mcterm.solve(level), once))

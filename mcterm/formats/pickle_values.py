@@ -86,10 +86,12 @@ class _Rebuilder:
             return {_as_key(key): value for key, value in pairs}
         if call.items or call.called == LIST:
             return self._each(call.items, depth)
-        if module.startswith(("pandas.", "scipy.", "torch.")):
-            library = module.partition(".")[0]
+        library = module.partition(".")[0]
+        if library in ("pandas", "scipy", "torch"):
             return Unreadable(f"it holds a {library} object. Save the table as CSV, or as a NumPy array.")
-        if module.startswith("numpy") and name in ("_reconstruct", "_frombuffer", "scalar"):
+        if (library, name) == ("dill", "_create_array"):  # it passes on what NumPy gave it
+            return self._numpy_value("_reconstruct", StandIn(*call.arguments[:3]), depth)
+        if library == "numpy" and name in ("_reconstruct", "_frombuffer", "scalar"):
             return self._numpy_value(name, call, depth)
         if (module, name) == ("_codecs", "encode"):  # how protocols 0 to 2 write bytes
             return self.plain(call.arguments[0], depth + 1).encode("latin-1")

@@ -1,6 +1,7 @@
 """What every kind of table file is first turned into, before anything is made of it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import prod
@@ -59,11 +60,12 @@ def array_from_bytes(content: Any, dtype: str, shape: tuple[int, ...], by_column
 
 def dictionary_of(keys: list[Any], values: Iterable[Any]) -> dict[Any, Any]:
     """Unlike `dict`, it does not let a later entry hide an earlier one."""
-    table = dict(zip(keys, values, strict=True))
-    if len(table) < len(keys):
-        seen = set()
-        for key in keys:
-            if key in seen:
-                raise InputError(f"state {quoted(key)} is given twice.")
-            seen.add(key)
-    return table
+    refuse_repeats(keys)
+    return dict(zip(keys, values, strict=True))
+
+
+def refuse_repeats(keys: list[Any]) -> None:
+    if len(set(keys)) < len(keys):
+        key = Counter(keys).most_common(1)[0][0]
+        name = key[0] if isinstance(key, tuple) and len(key) == 1 else key
+        raise InputError(f"state {quoted(name)} is given twice.")

@@ -29,6 +29,8 @@ _NUMBER = re.compile(r"[-+−]?([\d.,]*\d[.,]?(e[-+]?\d+)?|inf|nan)", re.IGNOREC
 _NOTHING = ("", "null", "none", "na")
 _SPACED_DECIMAL_COMMAS = re.compile(r"\s*\S*[^\s,](\s+\S*[^\s,])+\s*")
 _TUPLE = re.compile(r"\((?:[^()\n]|\([^()\n]{0,80}\)){1,120}\)")
+_RULED_LINE = re.compile(r"(?=.*(?:---|===))[-=+|: ]+\s*")
+_LABELLED = re.compile(r"""([^\t;"]{1,80})(?:[:=]|->|=>) +(?=\S)""")
 _CHARACTERS_OF_A_SAMPLE = 2**18  # the rest of a longer file is left to NumPy's reader
 
 
@@ -58,8 +60,11 @@ def rows_of(text: str) -> tuple[list[Row], str | None]:
         # NumPy writes its header as a comment on the first line.
         lines = [line for line in lines if line.number == 1 or not line.text.startswith("#")]
         lines[:1] = [Line(line.number, line.text.lstrip("# ")) for line in lines[:1]]
-    separator = separator_of(lines)
+    lines = [line for line in lines if not _RULED_LINE.fullmatch(line.text)]
     sample = lines[-LINES_TO_JUDGE_BY:]
+    if 2 * sum(bool(_LABELLED.match(line.text)) for line in sample) > len(sample):
+        return [_labelled_row(line) for line in lines], ":"
+    separator = separator_of(lines)
     if separator == "," and all(_SPACED_DECIMAL_COMMAS.fullmatch(line.text[:1000]) for line in sample):
         separator = None
     rows = [row for row in split_rows(lines, separator) if any(row.cells)]
@@ -70,6 +75,13 @@ def rows_of(text: str) -> tuple[list[Row], str | None]:
     if len(used) < width:
         rows = [Row(line, [cells[column] for column in used if column < len(cells)]) for line, cells in rows]
     return rows, separator
+
+
+def _labelled_row(line: Line) -> Row:
+    """From what a loop prints, such as `State 3, action 1: 0.25`. The label is one cell."""
+    found = _LABELLED.match(line.text)
+    label, rest = ([found[1]], line.text[found.end() :]) if found else ([], line.text)
+    return Row(line.number, label + re.findall(r"[^\s,;|]+", rest))
 
 
 def _as_one_cell(found: re.Match[str]) -> str:

@@ -20,8 +20,8 @@ from mcterm.worlds.level import Level
 _SYNONYMS = {
     "row": ("r",),
     "column": ("c", "col"),
+    "action": ("best-action", "optimal-action", "greedy-action", "policy", "variable"),
     "q": ("qvalue", "value", "values"),
-    "action": ("best-action", "optimal-action", "greedy-action", "policy"),
     "probability": ("prob", "pi"),
     "down": ("v",),
 }

@@ -1,49 +1,20 @@
-"""From plain data to a list of entries, and each way of matching those with a level's states."""
+"""From an array, nested lists or a dictionary to a list of entries, one for each state that it has."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mcterm.formats.plain_data import Unreadable, dictionary_of
-from mcterm.formats.table_names import Key, action_columns, key_parts
-from mcterm.support.arrays import Ints
+from mcterm.formats.plain_data import Unreadable, refuse_repeats
+from mcterm.formats.table_names import Key, action_columns, key_parts, names_every_action
+from mcterm.formats.table_placements import Placement, placements_by_key
 from mcterm.support.errors import InputError
-from mcterm.support.text import plural, quoted
-from mcterm.worlds.layouts import ABSENT, Layout, fitting
-from mcterm.worlds.level import FOG, Level
+from mcterm.support.text import plural
+from mcterm.worlds.layouts import fitting
+from mcterm.worlds.level import Level
 
 _NOT_ROWS = "a table is rows of numbers or actions, all the same length."
-
-
-@dataclass(frozen=True, eq=False)
-class Placement:
-    """One way of matching entries with states."""
-
-    layout: Layout | None  # None where the keys are the states' own names
-    keys: Ints | None = None  # [entry, part], each one's index in the layout; None if they come in order
-    named: Ints | None = None  # with no layout: each observation's entry
-
-    @property
-    def name(self) -> str:
-        return self.layout.name if self.layout else "state"
-
-    @cached_property
-    def entry_of(self) -> Ints:
-        """Each observation's entry, or ABSENT."""
-        if self.layout is None:
-            assert self.named is not None
-            return self.named
-        places = self.layout.places()
-        if self.keys is None:
-            return places
-        shape = self.layout.shape if self.keys.shape[1] > 1 else (self.layout.size,)
-        entry_at = np.full(self.layout.size + 1, ABSENT)  # the last is for the place ABSENT
-        entry_at[np.ravel_multi_index(tuple(self.keys.T), shape)] = np.arange(len(self.keys))
-        return entry_at[places]
 
 
 class Entries(NamedTuple):
@@ -58,17 +29,53 @@ def entries_of(level: Level, data: Any) -> Entries:
     if isinstance(data, Unreadable):
         raise InputError(data.reason)
     if isinstance(data, Mapping):
+        if _is_by_action(level, data):
+            return _by_action(level, data)
         return _keyed(level, list(data), list(data.values()))
     if not isinstance(data, np.ndarray | list | tuple):
         raise InputError("it holds no array, list or dictionary.")
-    if len(data if not isinstance(data, np.ndarray) else data.flat) == 0:
+    if (data.size if isinstance(data, np.ndarray) else len(data)) == 0:
         raise InputError("its table is empty.")
     if not isinstance(data, np.ndarray):
         if all(isinstance(item, Mapping) for item in data):
-            return _keyed(level, list(range(len(data))), list(data))
+            return _keyed(level, *_of_records(list(data)))
         if all(map(_is_an_item, data)):
             return _keyed(level, [key for key, _ in data], [value for _, value in data])
     return _by_position(level, _array(data))
+
+
+def _is_by_action(level: Level, data: Mapping[Any, Any]) -> bool:
+    """Whether it has a column of values under each action, as a data frame's dictionary has."""
+    count = len(level.actions)
+    if len(data) != count or not all(isinstance(column, Mapping | list) for column in data.values()):
+        return False
+    if {str(key) for key in data} == {str(number) for number in range(count)}:
+        return all(len(column) > count for column in data.values())
+    return names_every_action(level, data)
+
+
+def _by_action(level: Level, data: Mapping[Any, Any]) -> Entries:
+    pairs, values = [], []
+    for action, column in data.items():
+        for state, value in column.items() if isinstance(column, Mapping) else enumerate(column):
+            pairs.append((key_parts(state), action))
+            values.append(value)
+    return _by_pair(level, pairs, values)
+
+
+def _of_records(records: list[Mapping[Any, Any]]) -> tuple[list[Any], list[Any]]:
+    """Keys and values, from a dictionary for each state, or for each state and action."""
+    if not all("state" in record for record in records):
+        return list(range(len(records))), records
+    keys, values = [], []
+    for record in records:
+        rest = dict(record)
+        key = [rest.pop("state")]
+        if "action" in rest and len(rest) == 2:
+            key.append(rest.pop("action"))
+        keys.append(key)
+        values.append(rest.popitem()[1] if len(rest) == 1 else rest)
+    return keys, values
 
 
 def _is_an_item(item: Any) -> bool:
@@ -144,7 +151,7 @@ def _keyed(level: Level, keys: list[Any], values: list[Any]) -> Entries:
     if any(isinstance(value, Mapping) for value in values[:10]):
         if not all(isinstance(value, Mapping) for value in values):
             raise InputError(_NOT_ROWS)
-        dictionary_of(states, values)
+        refuse_repeats(states)
         pairs = [(state, action) for state, row in zip(states, values, strict=True) for action in row]
         return _by_pair(level, pairs, [value for row in values for value in row.values()])
     cells = _array(values)
@@ -186,62 +193,4 @@ def _by_pair(level: Level, pairs: list[tuple[Key, Any]], values: list[Any]) -> E
 
 def _by_state(level: Level, states: list[Key], cells: NDArray[Any], more: str) -> Entries:
     form = f"for {plural(len(states), 'listed state')}{more}"
-    layouts = level.table_layouts()
-    if (FOG,) in states and level.has_fog:  # it has the place of its first cell
-        parts = max(map(len, states))
-        place = [axis.positions[-1] for axis in layouts[0].axes] if parts > 1 else [level.gym_numbers[-1]]
-        states = [tuple(map(int, place)) if state == (FOG,) else state for state in states]
-    dictionary_of(states, states)
-    keys = _as_indices(states)
-    placements = [] if keys is None else _within_bounds(level, layouts, keys)
-    if not placements:
-        placements = [_by_name(level, states, layouts[0])]
-    return Entries(cells, placements, form, len(states[0]) == 1)
-
-
-def _as_indices(states: list[Key]) -> Ints | None:
-    try:
-        keys = np.array(states)
-    except ValueError:
-        return None
-    return keys if keys.dtype.kind == "i" and keys.size and keys.min() >= 0 else None
-
-
-def _within_bounds(level: Level, layouts: list[Layout], keys: Ints) -> list[Placement]:
-    highest = keys.max(axis=0).tolist()
-    if len(highest) > 1:
-        alike = [layout for layout in layouts if len(layout.shape) == len(highest)]
-        by_name = {layout.name: layout for layout in reversed(alike) if np.less(highest, layout.shape).all()}
-        return [Placement(layout, keys) for layout in alike if by_name.get(layout.name) is layout]
-    # Gymnasium's numbers may leave states out. Any other numbering is known only by being whole.
-    placements = []
-    if level.gym_shape == (layouts[0].size,) and highest[0] < layouts[0].size:
-        placements = [Placement(layout, keys) for layout in fitting(layouts, level.gym_shape)]
-    lowest = int(keys.min())
-    is_whole = lowest <= 1 and highest[0] - lowest + 1 == len(keys)
-    if is_whole and not (placements and len(keys) == layouts[0].size):
-        placements += [Placement(layout, keys - lowest) for layout in fitting(layouts, (len(keys),))]
-    return placements
-
-
-def _by_name(level: Level, states: list[Key], usual: Layout) -> Placement:
-    """For states that no layout indexes. Keys that fit neither are refused here."""
-    entry_of = np.full(len(level.model.legal), ABSENT)
-    names = [state[0] if len(state) == 1 else state for state in states]
-    unknown = [entry for entry, name in enumerate(names) if name not in level.observation_by_state]
-    if unknown:
-        entry = next((entry for entry in unknown if not _is_inside(states[entry], usual)), unknown[0])
-        raise InputError(
-            f"{quoted(names[entry])} is not a state of {level.name}, "
-            f"whose states look like {level.states[0]}."
-        )
-    entry_of[[level.observation_by_state[name] for name in names]] = np.arange(len(names))
-    return Placement(None, named=entry_of)
-
-
-def _is_inside(state: Key, layout: Layout) -> bool:
-    """Whether a table may have it though the level has no such state, as with a wall."""
-    shape = layout.shape if len(state) > 1 else (layout.size,)
-    return len(state) == len(shape) and all(
-        isinstance(part, int) and 0 <= part < size for part, size in zip(state, shape, strict=True)
-    )
+    return Entries(cells, placements_by_key(level, states), form, len(states[0]) == 1)

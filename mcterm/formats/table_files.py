@@ -17,7 +17,7 @@ from mcterm.formats.pickle_values import unpickled
 from mcterm.formats.plain_data import TOO_DEEP, TOO_LARGE, Candidate, array_from_bytes
 from mcterm.formats.printed import looks_printed, read_printed
 from mcterm.formats.sheets import sheet_candidates
-from mcterm.formats.table_names import action_names
+from mcterm.formats.table_names import action_names, names_every_action
 from mcterm.formats.table_search import candidates_within
 from mcterm.support import limits
 from mcterm.support.errors import InputError
@@ -73,8 +73,8 @@ def _candidates_in_text(level: Level, text: str) -> list[Candidate]:
         raise InputError(TOO_DEEP) from None
     except ValueError:
         data, title = read_printed(text)
-        named = list(action_names(level, title).values())
-        if sorted(named) == sorted(level.actions):
+        named = list(action_names(level, title))
+        if names_every_action(level, named):
             return [candidate._replace(order=named) for candidate in candidates_within(level, data)]
     return candidates_within(level, data)
 

@@ -6,9 +6,10 @@ from math import prod
 import numpy as np
 
 from mcterm.analysis.table import Holds, Table
-from mcterm.formats.table_entries import Entries, Placement
+from mcterm.formats.table_entries import Entries
 from mcterm.formats.table_meaning import Meaning
 from mcterm.formats.table_names import not_an_action
+from mcterm.formats.table_placements import Placement
 from mcterm.learning.policies import normalized
 from mcterm.support.arrays import Bools, Floats, best_of
 from mcterm.support.errors import InputError, SettingError

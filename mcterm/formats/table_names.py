@@ -27,7 +27,8 @@ INITIALS = (
 )
 _KEY_PARTS = re.compile(r"(?:(?<!\d)-)?\d{1,9}(?:\.\d*)?|[a-z]+(?:-[a-z]+)*|[←-↙]")
 _NUMPY_WRAPPING = re.compile(r"np\.\w+?(?=\()|np\.")
-_FILLER = ("state", "s", "q", "v", "action", "row", "col", "column", "cell")
+_FILLER = {"state", "s", "q", "v", "action", "row", "col", "column", "cell"}
+_FILLER |= {"player", "sum", "dealer", "card", "usable", "ace"}
 _TRUTH = {"true": 1, "false": 0, "yes": 1, "no": 0}
 
 
@@ -51,6 +52,13 @@ def action_names(level: Level, words: Collection[str]) -> dict[str, str]:
         initials = {}  # among arrows, S is the start and not south
     spelled = {word: initials.get(name, name) for word, name in names.items()}
     return {word: name for word, name in spelled.items() if name in level.actions}
+
+
+def names_every_action(level: Level, words: Collection[Any]) -> bool:
+    """Whether they are the level's actions, each once, in any order."""
+    if len(words) != len(level.actions):
+        return False
+    return sorted(action_names(level, list(map(str, words))).values()) == sorted(level.actions)
 
 
 def not_an_action(level: Level, word: str, place: str = "") -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mcterm.analysis.table import Holds
 from mcterm.formats.plain_data import Candidate, dictionary_of
-from mcterm.formats.table_names import action_order, key_parts
+from mcterm.formats.table_names import action_order, key_parts, names_every_action
 from mcterm.support.errors import InputError
 from mcterm.support.text import plural, printable
 from mcterm.worlds.level import FOG, Level
@@ -39,7 +39,7 @@ def candidates_within(level: Level, data: Any) -> list[Candidate]:
         data = candidate.data
         if isinstance(data, np.ndarray) and data.dtype == object:
             data = data.tolist()
-        if isinstance(data, Mapping) and _is_by_name(data):
+        if isinstance(data, Mapping) and _is_by_name(data) and not names_every_action(level, data):
             waiting.extend(_named_parts(level, candidate, data))
             continue
         found.append(candidate._replace(data=data))

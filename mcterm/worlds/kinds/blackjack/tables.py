@@ -16,8 +16,8 @@ from mcterm.worlds.layouts import Axis, Layout, in_every_order
 GYM_SHAPE = (32, 11, 2)  # sum, dealer's card, usable ace
 FIRST_REAL_CHOICE = 12  # no card can bust a lower sum, so the textbook's player always hits there
 _CARDS = {"a": ACE, "ace": ACE, "11": ACE, "t": 10} | {str(value): value for value in range(1, 11)}
-_SAYS_HARD = re.compile(r"hard|\b(no|non|not|without)\b.*\bace|unusable|ace\W*(false|no|0)\b|^h\W*\d")
-_SAYS_SOFT = re.compile(r"soft|\bace\b|^s\W*\d")
+_SAYS_HARD = re.compile(r"hard|\b(no|non|not|without)\b.*\bace|unusable|ace\W*(no|0)\b|false|^h\W*\d")
+_SAYS_SOFT = re.compile(r"soft|\bace\b|true|^s\W*\d")
 _ACE_AND_CARD = re.compile(r"a(?:ce)?\W*(a|t|\d\d?)")
 
 
