@@ -8,10 +8,6 @@ from mcterm.cli import options
 from mcterm.cli.output import console, note, print_json
 from mcterm.support.errors import SettingError
 
-_actions_flag = click.option(
-    "--actions", metavar="LIST", help="The table's columns, such as left,down,right,up."
-)
-
 
 @click.command()
 @click.argument("level")
@@ -20,7 +16,7 @@ _actions_flag = click.option(
     "--epsilon", metavar="E", help="The best ε-greedy policy; with --policy, that policy exploring."
 )
 @click.option("--policy", metavar="P", help="The values of random, stick-20, a save, or a table's policy.")
-@_actions_flag
+@options.reading_flags("actions")
 @click.option("--max-steps", metavar="N", help="Values within N steps.  [default: no limit]")
 @options.json_flag
 @options.map_flags
@@ -85,13 +81,7 @@ def solve(
 @click.command()
 @click.argument("level")
 @click.argument("tables", nargs=-1, required=True, metavar="TABLE...")
-@_actions_flag
-@click.option("--layout", metavar="AXES", help="How it indexes states, such as column,row.")
-@click.option(
-    "--holds",
-    type=click.Choice(["q", "policy", "values"], case_sensitive=False),
-    help="What it holds, if that is misjudged.",
-)
+@options.reading_flags()
 @click.option(
     "--policy", metavar="P", help="Judge it as a prediction of random, stick-20, a save or a table."
 )

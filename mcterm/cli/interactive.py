@@ -1,12 +1,16 @@
 """The commands that watch and play."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mcterm.cli import launch, options
+from mcterm.cli.output import note
 from mcterm.support.errors import SettingError
 from mcterm.support.text import shell_word
+
+if TYPE_CHECKING:
+    from mcterm.formats.table_agents import TableRun
 
 
 def pick() -> None:
@@ -17,15 +21,38 @@ def pick() -> None:
     launch.run(HomeScreen)
 
 
+def _table_on_a_board(source: str, table: str, given: dict[str, Any]) -> "TableRun":
+    from mcterm.formats.table_agents import open_table
+    from mcterm.learning.sources import require_drawing
+
+    run = open_table(source, table, given)
+    require_drawing(run.agent.level)
+    launch.need_terminal(f"mcterm grade {shell_word(source)} {shell_word(table)}")
+    note(run.reading, *run.warnings)  # they are still there once the app has closed
+    return run
+
+
 @click.command()
 @click.argument("source")
 @options.setting_flags()
 @options.stable_flag
 @click.option("--vary", multiple=True, metavar="NAME=A,B", help="Watch two settings learn side by side.")
+@options.table_flags
 @options.map_flags
-def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: Any) -> None:
-    """Watch it learn."""
+def play(
+    source: str, until_stable: int | None, vary: tuple[str, ...], table: str | None, **given: Any
+) -> None:
+    """Watch it learn, or watch a table of yours play."""
     launch.prepare()
+    if table is not None:
+        if vary:
+            raise SettingError("vary", "a table is watched alone. Leave out --vary or --table.")
+        run = _table_on_a_board(source, table, given)
+        from mcterm.tui.screens.table import TableScreen
+
+        launch.run(lambda: TableScreen(run, until_stable))
+        return
+    options.refuse_without_table(given)
     from mcterm.learning.sources import open_runs, require_drawing
 
     varied = options.parse_vary(vary, given)
@@ -58,10 +85,22 @@ def play(source: str, until_stable: int | None, vary: tuple[str, ...], **given: 
 )
 @click.option("--drill", is_flag=True, help="At Blackjack: practise 20 hard decisions, or --rounds of them.")
 @options.setting_flags()
+@options.table_flags
 @options.map_flags
-def versus(source: str, difficulty: str | None, rounds: int | None, drill: bool, **given: Any) -> None:
-    """Play against the learned policy."""
+def versus(
+    source: str, difficulty: str | None, rounds: int | None, drill: bool, table: str | None, **given: Any
+) -> None:
+    """Play against the learned policy, or against a table of yours."""
     launch.prepare()
+    if table is not None:
+        if difficulty or drill:
+            raise SettingError("table", "it is played as it stands. Leave out --difficulty and --drill.")
+        run = _table_on_a_board(source, table, given)
+        from mcterm.tui.screens.table import match_against_table
+
+        launch.run(lambda: match_against_table(run, rounds))
+        return
+    options.refuse_without_table(given)
     from mcterm.learning.sources import is_save, open_run, require_drawing
     from mcterm.render.drawings import drawing_of
 

@@ -28,6 +28,11 @@ _MAP = {
     "start": ("ROW,COLUMN", "Place the start. At Blackjack: SUM,DEALER,ACE."),
     "goal": ("ROW,COLUMN", "Place the goal."),
 }
+_READING = {
+    "actions": ("LIST", "The table's columns, such as left,down,right,up."),
+    "layout": ("AXES", "How the table indexes states, such as column,row."),
+    "holds": ("q|policy|values", "What the table holds, where that cannot be told."),
+}
 
 
 def _flags(table: dict[str, tuple[str, str]], *names: str) -> Callable[[F], F]:
@@ -47,6 +52,25 @@ def setting_flags(*names: str) -> Callable[[F], F]:
 
 def map_flags(command: F) -> F:
     return _flags(_MAP)(command)
+
+
+def reading_flags(*names: str) -> Callable[[F], F]:
+    """Those that say how a table is to be read."""
+    return _flags(_READING, *names)
+
+
+def table_flags(command: F) -> F:
+    with_table = click.option(
+        "--table", metavar="FILE", help="Use a table that grade can read, in place of learning one."
+    )
+    return with_table(reading_flags()(command))
+
+
+def refuse_without_table(given: dict[str, Any], *others: str) -> None:
+    """Takes the flags for reading a table out of `given`, with any `others` that only a table has a use for."""
+    for name in (*_READING, *others):
+        if given.pop(name) is not None:
+            raise SettingError(name, "it applies only with --table.")
 
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -93,30 +93,44 @@ def train(
 @click.argument("save")
 @click.option(
     "--view",
-    default="values",
     metavar="NAME",
     help="values, policy, visits, optimal, target, error or mistakes.",
 )
+@options.table_flags
+@options.setting_flags("gamma")
 @options.exact_flag
 @options.json_flag
-def show(save: str, view: str, exact: bool, as_json: bool) -> None:
-    """Print a save's policy, values and exact score."""
+@options.map_flags
+def show(save: str, view: str | None, table: str | None, exact: bool, as_json: bool, **given: Any) -> None:
+    """Print a save's policy, values and exact score. With --table, give a level in place of SAVE."""
     from mcterm.formats.export import run_record
     from mcterm.learning.agent import load_agent
+    from mcterm.learning.sources import OVERRIDES
     from mcterm.render.picture import Picture
-    from mcterm.render.printout import print_picture, print_run
+    from mcterm.render.printout import print_picture, print_run, print_table_run
     from mcterm.render.views import VIEWS
 
-    if view not in VIEWS:
+    if view is not None and view not in VIEWS:
         raise SettingError("view", f"no such view. {nearest(view, VIEWS)}")
-    agent = load_agent(save)
+    if table is None:
+        options.refuse_without_table(given, "gamma", *OVERRIDES)
+        agent, view = load_agent(save), view or "values"
+    else:
+        from mcterm.formats.table_agents import open_table
+
+        run = open_table(save, table, given)
+        note(run.reading, *run.warnings)
+        agent, view = run.agent, view or run.view
     evaluation = _evaluation(agent, exact or VIEWS[view].needs_solver)
     if as_json:
         print_json(run_record(agent, evaluation))
         return
     found = _or_bare(evaluation, agent)
     print_picture(console(), Picture.of(found, VIEWS[view]))
-    print_run(console(), found)
+    if table is None:
+        print_run(console(), found)
+    else:
+        print_table_run(console(), found, run.name)
 
 
 @click.command()

@@ -71,13 +71,17 @@ class Match:
 
 def is_ready_to_play(snapshot: Snapshot) -> bool:
     """Whether in most of a few trial rounds it finishes, and does so by moves that it has tried before."""
-    seeds, model, visits = Random(0), snapshot.level.model, snapshot.estimates["visits"]
+    seeds, model, known = (
+        Random(0),
+        snapshot.level.model,
+        (snapshot.estimates["visits"] > 0) | snapshot.given(),
+    )
     sound_rounds = 0
     for number in range(_TRIAL_ROUNDS):
         trial = Round(Opponent(snapshot), number, seeds)
         trial.give_up()  # which leaves the agent to play on
         moves = trial.rival.moves
-        has_tried_them = all(visits[model.observations[move.state], move.chosen] for move in moves)
+        has_tried_them = all(known[model.observations[move.state], move.chosen] for move in moves)
         if trial.rival.status == FINISHED and has_tried_them:
             sound_rounds += 1
     return sound_rounds > _TRIAL_ROUNDS / 2

@@ -26,10 +26,11 @@ class Opponent(NamedTuple):
     random_share: float = 0.0
     value: float = -np.inf  # its exact expected return in a match; −∞ if that is unknown, or there is none
     difficulty: str = ""
+    table: str = ""  # the name of the file that it comes from, if it was made elsewhere
 
     @property
     def name(self) -> str:
-        return self.difficulty or plural(self.snapshot.episodes, "episode")
+        return self.difficulty or self.table or plural(self.snapshot.episodes, "episode")
 
 
 def shared_epsilon(snapshot: Snapshot) -> float:

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mcterm.learning.history import History
 from mcterm.learning.policies import epsilon_greedy
 from mcterm.learning.settings import Settings
 from mcterm.support.arrays import Bools, Floats, Ints, Records, from_masks, weighted_sum
 from mcterm.worlds.level import Level
+
+_NEGLIGIBLE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,24 @@ class Snapshot:
 
     def greedy(self, observations: Ints | slice = slice(None)) -> Bools:
         return from_masks(self.policy[observations], len(self.level.actions))
+
+    def given(self, observations: Ints | slice = slice(None)) -> Bools:
+        """Which Q values rest on no return here, but were set from outside, as from a table.
+
+        An entry that still has the initial Q counts as given if another of its state's does.
+        """
+        estimates, initial = self.estimates[observations], self.settings.initial_q
+        untried = (estimates["visits"] == 0) & self.level.model.legal[observations]
+        is_set = untried & (np.abs(estimates["q"] - initial) > _NEGLIGIBLE * max(abs(initial), 1))
+        given: Bools = untried & is_set.any(axis=-1, keepdims=True)
+        return given
+
+    def only_prefers(self, observations: Ints | slice = slice(None)) -> Bools:
+        """Where it has no values, but has been given actions to prefer."""
+        has_values = (self.given(observations) | (self.estimates["visits"][observations] > 0)).any(axis=-1)
+        has_a_preference = (self.greedy(observations) != self.level.model.legal[observations]).any(axis=-1)
+        only_prefers: Bools = has_a_preference & ~has_values & (self.settings.policy is None)
+        return only_prefers
 
     def values(self, observations: Ints) -> Floats:
         """The estimate of v: the best Q, or in prediction the mean of Q under the policy."""

@@ -22,7 +22,8 @@ class Director:
     """Each caption fits one line at 80 columns."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        model, is_new = snapshot.level.model, not snapshot.episodes
+        model = snapshot.level.model
+        is_new = not (snapshot.episodes or snapshot.given().any() or snapshot.only_prefers().any())
         self.caption = ""
         self._caption_seconds = 0.0
         self._opening_seconds = _OPENING_SECONDS if is_new else 0.0

@@ -1,6 +1,5 @@
 """A script's run being watched. The script goes on at its own speed, and this plays what it has done."""
 
-from mcterm.analysis.coach import Finding
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.report import Report
 from mcterm.debugging.script_level import ScriptLevel
@@ -12,8 +11,7 @@ from mcterm.live.time_lapse import TimeLapse
 class ScriptSession(Session):
     def __init__(self, report: Report, world: ScriptLevel) -> None:
         self.report, self._learner = report, ScriptLearner(report.diagnosis, world)
-        super().__init__([self._learner])
-        self.director.after_skipping()  # its captions tell of our agent, and of settings to change
+        super().__init__([self._learner], is_coached=False)
         self._stop_at = self._learner.last_episode
 
     @property
@@ -31,10 +29,6 @@ class ScriptSession(Session):
             self.replays = []
         self._stop_at = self._learner.last_episode
         self._lapse = TimeLapse(0, self._stop_at)
-
-    def finding(self, side: int) -> Finding | None:
-        """The coach has nothing to say of a learner whose settings it cannot change."""
-        return None
 
     def rewind(self) -> None:
         self._go_to(0)

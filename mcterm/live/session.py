@@ -32,9 +32,16 @@ class Session:
     """It gives out snapshots and copies, and never a learner that its thread may be training."""
 
     def __init__(
-        self, learners: Sequence[Learner], episodes: int | None = None, until_stable: int | None = None
+        self,
+        learners: Sequence[Learner],
+        episodes: int | None = None,
+        until_stable: int | None = None,
+        is_coached: bool = True,
     ) -> None:
-        """With `episodes` or `until_stable`, it pauses where `train` would stop."""
+        """With `episodes` or `until_stable`, it pauses where `train` would stop.
+
+        The coach and the captions speak of settings to change, so they are left out for a learner that has none.
+        """
         self._trainer = Trainer(learners)
         self.autosaver = Autosaver(self._trainer)
         self.snapshots = self.latest  # as they are to be shown, which in a replay is behind `latest`
@@ -45,6 +52,9 @@ class Session:
         self.news = ""  # why it paused itself
         self.level_path: Path | None = None  # where the editor last saved its level
         self.pace, self.director = Pace(self.latest[0]), Director(self.latest[0])
+        self._is_coached = is_coached
+        if not is_coached:
+            self.director.after_skipping()
         self.is_finished = False  # whether it has come to where `train` would stop
         self._limits = episodes, until_stable
         self._set_limits()
@@ -87,7 +97,7 @@ class Session:
         return self.evaluation_workers[side].evaluation(self.snapshots[side])
 
     def finding(self, side: int) -> Finding | None:
-        return self.evaluation_workers[side].finding(self.snapshots[side])
+        return self.evaluation_workers[side].finding(self.snapshots[side]) if self._is_coached else None
 
     def tick(self, seconds: float) -> bool:
         """Let time pass. Returns whether there is anything new to show, other than a movement's progress."""

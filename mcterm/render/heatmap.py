@@ -55,7 +55,7 @@ def draw_heatmap(
     cells, counting = picture.cells(observations), picture.view.shows_counts
     assert cells.visits is not None
     grid = np.full(present.shape, np.nan)
-    grid[present] = np.where(cells.visits > 0, cells.visits if counting else cells.value, np.nan)
+    grid[present] = np.where(cells.visits > 0, cells.visits, np.nan) if counting else cells.value
     scale = scale or picture.scale(cells)
     norm = Normalize(scale.low, scale.high)
     if counting:

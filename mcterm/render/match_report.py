@@ -147,6 +147,8 @@ class MatchReport:
 def opponent_summary(opponent: Opponent) -> str:
     """Why it is as strong as it is, and what it earns if that is known."""
     habit = f"has learned from {plural(opponent.snapshot.episodes, 'episode')}"
+    if opponent.table:
+        habit = "follows the table that you gave"
     if opponent.random_share:
         habit = f"chooses {opponent.random_share:.0%} of its moves at random"
     return f"{habit}, and averages {number(opponent.value, 3)}" if isfinite(opponent.value) else habit

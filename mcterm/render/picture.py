@@ -56,7 +56,9 @@ class Picture(Subject):
     def legend(self, scale: Scale, palette: Palette, width: int) -> Line:
         if not self.ready:
             return [palette("no exact values yet", "faint")]
-        if self.snapshot and not (self.snapshot.episodes or self.view.shows_exact_policy):
+        if self.snapshot and not (
+            self.snapshot.episodes or self.view.shows_exact_policy or self.snapshot.given().any()
+        ):
             return []
         return self.view.legend(self, scale, palette, width)
 

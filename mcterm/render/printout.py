@@ -65,6 +65,14 @@ def optimum_name(level: Level) -> str:
     return "optimum for an agent that can see" if level.has_fog else "optimum"
 
 
+def print_table_run(console: Console, evaluation: Evaluation, name: str) -> None:
+    """Of an agent that has only been given a table."""
+    level = evaluation.snapshot.level
+    solutions = ("greedy policy", evaluation.greedy), (optimum_name(level), evaluation.optimal)
+    facts = [("table", name), *((label, value_text(solution)) for label, solution in solutions if solution)]
+    print_facts(console, f"{level.name} · γ {evaluation.snapshot.settings.gamma:g}", facts)
+
+
 def print_run(console: Console, evaluation: Evaluation, extra: Iterable[tuple[str, str]] = ()) -> None:
     snapshot = evaluation.snapshot
     level, settings, history = snapshot.level, snapshot.settings, snapshot.history

@@ -210,8 +210,8 @@ class Mistakes(View):
         else:
             greedy = (subject.graded or subject.exact).greedy[observations]
         costs = mistake_costs(subject.level, subject.exact, observations, greedy, subject.graded)
-        if cells.visits is not None:
-            costs = np.where(cells.visits > 0, costs, np.nan)
+        if subject.snapshot:
+            costs = np.where(cells.greedy > 0, costs, np.nan)
         return Cells(
             value=np.where(costs > 0, costs, np.nan),
             greedy=np.where(np.isnan(costs), 0, to_masks(greedy)),
@@ -234,18 +234,23 @@ VIEWS: dict[str, View] = {
 
 
 def estimated_cells(subject: Subject, observations: Ints) -> Cells:
-    """The learner's values, where it has learned any."""
+    """The learner's values, where it has learned any or been given them."""
     count, snapshot = len(observations), subject.snapshot
     if not snapshot:
         no_q = np.full((count, len(subject.level.actions)), np.nan)
         return Cells(np.full(count, np.nan), np.zeros(count, np.int64), no_q)
     estimates = snapshot.estimates[observations]
-    visits = estimates["visits"].sum(axis=1)
+    greedy, visits = snapshot.greedy(observations), estimates["visits"].sum(axis=1)
+    q_returns = np.where(
+        snapshot.given(observations), FEW_RETURNS, estimates["visits"]
+    )  # it is taken on trust
+    has_values = q_returns.any(axis=1)
+    has_only_a_policy = snapshot.only_prefers(observations)
     return Cells(
-        value=np.where(visits > 0, snapshot.values(observations), np.nan),
-        greedy=np.where(visits > 0, snapshot.policy[observations], 0),
-        q=np.where(estimates["visits"] > 0, estimates["q"], np.nan),
+        value=np.where(has_values, snapshot.values(observations), np.nan),
+        greedy=np.where(has_values | has_only_a_policy, snapshot.policy[observations], 0),
+        q=np.where(q_returns > 0, estimates["q"], np.nan),
         visits=visits,
-        returns=estimates["visits"].sum(axis=1, where=snapshot.greedy(observations)),
-        q_returns=estimates["visits"],
+        returns=np.where(has_only_a_policy, FEW_RETURNS, q_returns.sum(axis=1, where=greedy)),
+        q_returns=q_returns,
     )

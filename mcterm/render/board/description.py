@@ -37,9 +37,11 @@ def describe_cell(picture: Picture, cell: int, state: int | None) -> str:
         return text
     shown = estimated_cells(picture, np.array([level.model.observations[state]]))
     assert shown.visits is not None and shown.returns is not None
-    if not shown.visits[0]:
+    if not shown.greedy[0]:
         return f"{text} The agent has learned nothing here yet."
     best = " or ".join(level.actions[action] for action in members(shown.greedy[0]))
+    if not shown.visits[0]:
+        return f"{text} By the table that it was given, its best action here is {best}."
     doubt = " That is still a guess." if shown.returns[0] < FEW_RETURNS else ""
     return (
         f"{text} Its best action here is {best}, and from here it expects a return of "

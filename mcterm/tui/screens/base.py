@@ -10,6 +10,7 @@ from rich.cells import chop_cells
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.geometry import Size
+from textual.screen import Screen
 from textual.widgets import Static
 
 from mcterm.live.threads import in_background
@@ -56,6 +57,7 @@ class BaseScreen(DrawsBeforePainting):
         self.title_bar, self.caption = TitleBar(id="title"), Panel(id="caption")
         self._messages: list[tuple[str, str, float]] = []  # text, style and when it ends
         self._footer_made_for: object = None
+        self.opening_dialog: Screen[None] | None = None
 
     @property
     def palette(self) -> Palette:
@@ -96,6 +98,8 @@ class BaseScreen(DrawsBeforePainting):
 
     def on_mount(self) -> None:
         self._lay_out_if_it_fits()
+        if self.opening_dialog:
+            self.call_after_refresh(self.app.push_screen, self.opening_dialog)
 
     def on_resize(self) -> None:
         self._lay_out_if_it_fits()

@@ -34,24 +34,26 @@ def match_screen(
 ) -> BaseScreen:
     """A save is played as it stands. A level first has its opponents trained."""
     if is_save:
-        return _match_against(agent.snapshot(), rounds)
+        return match_against(agent.snapshot(), rounds)
     return OpponentScreen(agent, difficulty, rounds)
 
 
 def match_screen_for_run(snapshot: Snapshot, optimal: Solution | None) -> BaseScreen:
     """A match against a run that is being watched, or a choice of opponents if it would only wander."""
     if is_ready_to_play(snapshot):
-        return _match_against(snapshot, optimal=optimal)
+        return match_against(snapshot, optimal=optimal)
     return OpponentScreen(_new_agent(snapshot), unready_run=snapshot)
 
 
-def _match_against(
-    snapshot: Snapshot, rounds: int | None = None, optimal: Solution | None = None
+def match_against(
+    snapshot: Snapshot, rounds: int | None = None, optimal: Solution | None = None, name: str = ""
 ) -> BaseScreen:
+    """`name` is that of a table made elsewhere."""
+
     def choose_opponent() -> BaseScreen:
         return OpponentScreen(_new_agent(snapshot), rounds=rounds)
 
-    return VersusScreen(Opponent(snapshot), rounds, optimal, choose_opponent=choose_opponent)
+    return VersusScreen(Opponent(snapshot, table=name), rounds, optimal, choose_opponent=choose_opponent)
 
 
 def _new_agent(snapshot: Snapshot) -> Agent:

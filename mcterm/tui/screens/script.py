@@ -7,12 +7,14 @@ from mcterm.debugging.report import Report
 from mcterm.debugging.script_level import ScriptLevel
 from mcterm.debugging.script_run import ScriptRun
 from mcterm.live.script_session import ScriptSession
-from mcterm.render.palette import Line
+from mcterm.render.debug_report import report_lines
+from mcterm.render.palette import Line, Palette
 from mcterm.render.script_commentary import script_commentary
+from mcterm.support.text import printable
 from mcterm.tui.keys import EVERYWHERE, KeysByTask, bindings_of, key
 from mcterm.tui.screens.live_keys import PACE_KEYS
+from mcterm.tui.screens.notice import Notice
 from mcterm.tui.screens.observing import LOOKING_KEYS, ObservingScreen
-from mcterm.tui.screens.script_report import ScriptReport
 from mcterm.tui.widgets.verdict_panel import VerdictPanel
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 4.0, 30.0  # between reports on a script that is still running
@@ -95,7 +97,17 @@ class ScriptScreen(ObservingScreen):
             self.say(fault.evidence or fault.says, "bad", 20)
 
     def action_report(self) -> None:
-        self.app.push_screen(ScriptReport(self._script_name, self.session.report, self._run.process.output))
+        report, output = self.session.report, list(self._run.process.output)
+
+        def lines(width: int, palette: Palette) -> list[Line]:
+            printed = [[], [palette("What it printed", "accent", True)]] if output else []
+            return [
+                *report_lines(report, width, palette),
+                *printed,
+                *([palette(printable(line))] for line in output),
+            ]
+
+        self.app.push_screen(Notice(f"{self._script_name} · {report.level}", lines))
 
     def action_skip(self) -> None:
         self.clear_messages()

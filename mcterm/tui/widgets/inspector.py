@@ -58,18 +58,21 @@ class Inspector(Panel):
         name_of = level.action_label if self.room.width >= _WIDTH_FOR_NAMES else level.short_action_label
         name_width = max(len(name_of(action)) for action in range(len(level.actions)))
         bar_width = self.room.width - name_width - 1 - sum(columns.values())
+        given = snapshot.given(np.array([observation]))[0]
+        only_prefers = bool(snapshot.only_prefers(np.array([observation]))[0])
         shares = _bar_shares(estimates["q"][self._actions])
         heads = "".join(head.rjust(width) for head, width in columns.items())
         lines = [[palette(heads.rjust(self.room.width), "faint")]]
         for action, share in zip(self._actions, shares, strict=True):
-            returns = estimates["visits"][action]
+            seen = estimates["visits"][action]
+            returns = FEW_RETURNS if given[action] else seen
             figures = {
-                "Q": fitted(estimates["q"][action], 5),
+                "Q": "" if only_prefers else fitted(estimates["q"][action], 5),
                 "exact": fitted(evaluation.target.q[observation, action], 5) if evaluation.target else "",
-                "seen": tally(returns),
+                "seen": tally(seen),
                 "chance": "<1%" if 0 < chances[action] < 0.005 else f"{chances[action]:.0%}",
             }
-            is_best = bool(greedy[action]) and returns > 0
+            is_best = bool(greedy[action]) and (returns > 0 or only_prefers)
             inks = {"Q": "text" if returns >= FEW_RETURNS else "faint", "exact": "exact"}
             name = name_of(action).ljust(name_width)
             lines.append(

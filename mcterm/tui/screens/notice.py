@@ -1,6 +1,6 @@
-"""The whole report on a user's script, and then what the script has printed."""
+"""A dialog that is only read, and scrolls if it is long."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,33 +10,28 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from mcterm.debugging.report import Report
-from mcterm.render.debug_report import report_lines
-from mcterm.support.text import printable
+from mcterm.render.palette import Line, Palette
 from mcterm.tui.theme import as_text, palette_of
 
 _WIDEST, _FRAME_WIDTH = 78, 8
 
 
-class ScriptReport(ModalScreen[None]):
+class Notice(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,i,q,enter,space", "app.pop_screen")]
 
-    def __init__(self, name: str, report: Report, output: Iterable[str]) -> None:
+    def __init__(self, title: str, lines: Callable[[int, Palette], list[Line]]) -> None:
+        """`lines` is given the width."""
         super().__init__()
-        self._title, self._report, self._output = f"{name} · {report.level}", report, list(output)
-        self._findings = Static()
+        self._title, self._lines, self._body = title, lines, Static()
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = Text(self._title), "↓ scrolls · esc closes"
-            yield self._findings
-            if self._output:
-                yield Static(Text("\nWhat it printed"), classes="section")
-                yield Static(Text("\n".join(map(printable, self._output))))
+            yield self._body
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.on_resize())
 
     def on_resize(self) -> None:
         width = max(min(self.app.size.width, _WIDEST) - _FRAME_WIDTH, 30)
-        self._findings.update(as_text(report_lines(self._report, width, palette_of(self.app))))
+        self._body.update(as_text(self._lines(width, palette_of(self.app))))
