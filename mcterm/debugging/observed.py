@@ -18,6 +18,7 @@ Row = tuple[float, ...]  # Q(S, ·), with NaN for what is not known
 Changes = dict[int, tuple[float, float]]  # by slot: before and after
 _MOST_DECIMALS = 6  # a table with more is taken not to be rounded
 _FEWEST_WIPED = 8  # entries that go back to how they began, for that to be a fresh start
+_VISITS_TO_SHOW_A_HABIT = 5
 _STATES_TO_JUDGE_BY, _VISITS_TO_TRY_THE_BEST = 50, 100
 
 
@@ -171,7 +172,11 @@ class ObservedTable:
             return self.actions_taken
         if not self.changed_slots:
             return {}
-        return {seen: actions for seen, actions in self.actions_taken.items() if self.is_scripted(seen)}
+        return {
+            seen: actions
+            for seen, actions in self.actions_taken.items()
+            if self.is_scripted(seen) and self.visits[seen, min(actions)] >= _VISITS_TO_SHOW_A_HABIT
+        }
 
     @property
     def holds_integers(self) -> bool:

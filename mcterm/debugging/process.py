@@ -112,8 +112,8 @@ def _interpreter(python: str | None) -> str:
     """A program, or the folder of a virtual environment."""
     if python is None:
         return sys.executable
-    named = Path(python).expanduser()
-    found = shutil.which(named) or shutil.which(
+    named = Path(python)
+    found = shutil.which(python) or shutil.which(
         "python", path=os.pathsep.join(str(named / f) for f in ("bin", "Scripts"))
     )
     if not found:

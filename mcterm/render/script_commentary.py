@@ -73,6 +73,8 @@ def _between_episodes(session: ScriptSession) -> str:
 
 
 def _hint(session: ScriptSession) -> str:
+    if session.paused and session.replays:
+        return "n and [ step on and back through this episode. Space plays on."
     if session.report.faults:
         return "This is your own agent, with its own Q. Press f to see its fault happen."
     return "This is your own agent, with its own Q. B goes to its updates, and t to its end."

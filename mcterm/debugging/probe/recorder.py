@@ -20,7 +20,7 @@ OPENING_EPISODES = 500
 LONGEST_EPISODE = 50_000  # steps that are kept
 # Work is in about microseconds.
 _OPENING_WORK, _MOST_WORK_IN_AN_EPISODE = 250_000, 15_000
-_WORK_OF_A_CLOSE_STEP, _WORK_OF_A_CLOSE_EPISODE = 4, 150
+_WORK_OF_A_CLOSE_STEP, _WORK_OF_A_CLOSE_EPISODE = 4, 100
 _EARNED_BY_A_STEP, _EARNED_BY_AN_EPISODE = 0.8, 4.0
 _WINDOW_EPISODES, _WINDOW_STEPS = range(2, 70), 100  # it ends at the most episodes, or after the steps
 _LEAST_GROWTH, _MOST_GROWTH = (
@@ -71,7 +71,7 @@ class Recorder:
         if self.is_close:
             if not was_close:
                 self.tables.search(frame)
-            self._work, self._variables = _WORK_OF_A_CLOSE_EPISODE, self.tables.variables
+            self._work, self._variables = _WORK_OF_A_CLOSE_EPISODE + self.tables.search_work, self.tables.variables
             self._looks = {table.number: [(0, [], [])] for table in self.tables.watched}
             if not was_close:
                 self._looks = {}

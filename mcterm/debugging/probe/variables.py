@@ -35,6 +35,7 @@ class Search:
         self.numbers: dict[str, float] = {}
         self.literals: list[float] = []  # from code that is not in `searched_code`, to which it is added
         self._actions, self._pairs, self._searched_code = actions, pairs, searched_code
+        self.examined = 0  # variables
         self._seen: set[int] = set()
 
     def in_stack(self, frame: FrameType | None) -> None:
@@ -52,6 +53,7 @@ class Search:
                 self.in_names(each.f_code.co_name, dict(each.f_locals))
 
     def in_names(self, scope: str, names: dict[str, Any], prefix: str = "", depth: int = 1) -> None:
+        self.examined += len(names)
         for name, value in list(names.items()):
             if not name.startswith("__"):
                 self._in_value(Variable(scope, prefix + name, value), depth)

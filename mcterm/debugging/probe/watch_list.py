@@ -19,6 +19,7 @@ class WatchList:
         """With `given`, the one table is whatever that returns."""
         self.watched: list[WatchedTable] = []
         self.variables: dict[str, float] = {}  # the script's numbers, as of the last search
+        self.search_work = 0.0  # of that search, in about microseconds
         self._actions, self._given = environment.actions, given
         self._pairs = prod(environment.observation_sizes or [-1]) * environment.actions
         self._by_variable: dict[tuple[str, str], WatchedTable] = {}
@@ -31,7 +32,7 @@ class WatchList:
         search = Search(self._actions, self._pairs, self._searched_code)
         search.in_stack(frame)
         search.in_names("", names or {})
-        self.variables = search.numbers
+        self.variables, self.search_work = search.numbers, 1.5 * search.examined
         self._literals += search.literals
         for variable in [Variable("", "Q", self._given())] if self._given else search.tables:
             self._take(variable)

@@ -83,8 +83,8 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
                 len(search.family.episodes),
             )
             return found
-    if best:
-        found = _foreign("Its updates move Q the right way, by no exact rule that mcterm knows.")
+    if best and (best[0].is_lenient or not best[0].flaws):
+        found = _foreign("Its updates move Q the right way, but not all by a rule that mcterm knows.")
         found.title = "one-step TD" if best[0].rule.bootstraps else "Monte Carlo"
         return found
     if has_a_twin or changes_other_pairs:

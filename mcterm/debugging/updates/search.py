@@ -17,6 +17,7 @@ Candidates = list[tuple[Rule, list[StepSize]]]
 # episodes right, and an exact fit with a flaw, such as α = 1/episode, beats a flexible one without.
 _FLAW, _FLEXIBLE, _UNSEEN_GAMMA, _LENIENT = 2.5, 3.0, 0.25, 7.0
 _MOST_FLAWS = 2
+_ENOUGH_EPISODES, _EPISODES_FOR_A_FLAW = 10, 3
 _ROUNDS = (5, 24, 400)  # episodes. A rule goes on to the next round only if it gets most of them right.
 _MOST_NUMBERS = 8
 _OTHER_GAMMAS = (*(percent / 100 for percent in (*range(10, 80, 5), *range(80, 100))), 0.995, 0.999)
@@ -94,7 +95,8 @@ class Trial:
     @property
     def is_borne_out(self) -> bool:
         """Whether it gave enough changes exactly, and has not just been excused from most."""
-        return self.confirmed >= (10 if self.step_size.is_flexible else min(10, self.tried / 2))
+        least = _ENOUGH_EPISODES if self.step_size.is_flexible else min(_ENOUGH_EPISODES, self.tried / 2)
+        return self.confirmed >= max(least, _EPISODES_FOR_A_FLAW * len(self.flaws))
 
     @property
     def is_convincing(self) -> bool:
@@ -112,10 +114,15 @@ class Search:
         """The trials of least cost that get most episodes right, among its own and the `best` so far."""
         for penalty, candidates in self._candidates_by_penalty():
             if best and best[0].cost < penalty:
-                break
+                continue
+            if best and not (best[0].misses or best[0].flaws or best[0].is_lenient):
+                # The targets are right, so only the step size is still in question.
+                candidates = [(rule, sizes) for rule, sizes in candidates if not rule.flaws]
             trials = [*best, *self._survivors(candidates, penalty)]
             least = min((trial.cost for trial in trials), default=0.0)
             best = [trial for trial in trials if trial.cost == least]
+            if best and not least:
+                break
         return best
 
     def nearest_textbook(self) -> Trial:
@@ -129,10 +136,12 @@ class Search:
         """The first are all that a plain, sound script needs, so the rest are not listed until asked for."""
         gammas, rules = self.numbers.gammas, self.family.rules
         sound = [rule for rule in rules if not rule.flaws]
-        yield 0.0, self._by_penalty(sound, gammas).get(0.0, [])
+        by_penalty = self._by_penalty(sound, gammas)
+        yield 0.0, by_penalty.get(0.0, [])
+        yield _FLEXIBLE, by_penalty.get(_FLEXIBLE, [])
         by_penalty = self._by_penalty([rule for rule in rules if len(rule.flaws) <= _MOST_FLAWS], gammas)
         by_penalty |= self._by_penalty(sound, [gamma for gamma in _OTHER_GAMMAS if gamma not in gammas])
-        yield from sorted((penalty, found) for penalty, found in by_penalty.items() if penalty)
+        yield from sorted((penalty, found) for penalty, found in by_penalty.items() if penalty not in (0, _FLEXIBLE))
 
     def _by_penalty(self, rules: Sequence[Rule], gammas: Sequence[float]) -> dict[float, Candidates]:
         by_penalty: dict[float, Candidates] = {}

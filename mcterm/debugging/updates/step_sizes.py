@@ -11,7 +11,7 @@ from mcterm.debugging.faults import Flaw
 from mcterm.debugging.updates.samples import STATE_DIVISORS, UNKNOWN, Entry, Sample, Span
 
 Update = Callable[[Entry, Sequence[float]], float | None]  # to the new Q, or None if it cannot tell
-_SAMPLES_TO_CHOOSE_BY = 30
+_SAMPLES_TO_CHOOSE_BY = 10
 _NEIGHBOURS = 2  # on each side, among which a falling α is the median
 _WIDEST_SPAN = 12
 

@@ -41,7 +41,7 @@ def _expected(observed: ObservedEpisode, t: int) -> Sequence[float]:
     row = observed.next_rows[t]
     best, mean = max(row), sum(row) / len(row)
     epsilons = {
-        value for value in (*observed.episode.variables.values(), *observed.literals) if 0 < value <= 1
+        value for value in (*observed.episode.variables.values(), *observed.literals) if 0.001 <= value <= 1
     }
     return list({best + epsilon * (mean - best) for epsilon in epsilons}) or [best]
 

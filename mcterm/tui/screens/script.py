@@ -42,6 +42,7 @@ class ScriptScreen(ObservingScreen):
     def __init__(self, name: str, run: ScriptRun, report: Report, world: ScriptLevel) -> None:
         self.verdict = VerdictPanel()
         super().__init__(ScriptSession(report, world), self.verdict, VerdictPanel.ROOM)
+        self.algorithm.heading = "the textbook's way"
         self._script_name, self._run = name, run
         self._shown_fault: int | None = None
 

@@ -21,6 +21,7 @@ class AlgorithmPanel(Panel):
 
     def __init__(self) -> None:
         super().__init__(id="algorithm", classes="framed")
+        self.heading = "the algorithm"
 
     @staticmethod
     def room_for(settings: Settings) -> Room:
@@ -44,7 +45,7 @@ class AlgorithmPanel(Panel):
             lines.append([*line, palette(_IN_WORDS.get(job, ""), "faint")] if has_words else line)
         if self.room.height >= len(code) + 2 and self.room.width >= 28 and not has_words and lit >= 0:
             lines += [[], [palette(f" {_IN_WORDS.get(jobs[lit], '')}", "faint")]]
-        self.entitle("the algorithm")
+        self.entitle(self.heading)
         self.put(
             lines[max(min(lit + 2, len(code)) - self.room.height, 0) :]
         )  # the line after the lit one shows
