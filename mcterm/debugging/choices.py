@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import isnan, sqrt
 from statistics import fmean, median
 from typing import NamedTuple
@@ -66,6 +67,7 @@ class Exploration:
         return f"ε about {self.late:g}" if self.late else "always greedy"
 
 
+@lru_cache(1)
 def choices_of(table: ObservedTable) -> list[Choice]:
     return list(_choices(table))
 
@@ -88,6 +90,15 @@ def _choices(table: ObservedTable) -> Iterator[Choice]:
             if (best := best_of(row)) and observation not in scripted:
                 best |= best_of(observed.next_rows[t - 1]) if t else best
                 yield Choice(episode.number, t, observation, episode.actions[t], row, best)
+
+
+def breaks_ties_to_first(table: ObservedTable) -> bool:
+    """As argmax does. Its exploring moves blur that, so it is enough to be well above luck."""
+    ties = [choice for choice in choices_of(table) if len(choice.best) > 1 and choice.is_greedy]
+    if len(ties) < _FEWEST_FOR_AN_ESTIMATE:
+        return False
+    by_luck = fmean(1 / len(choice.best) for choice in ties)
+    return fmean(choice.action == min(choice.best) for choice in ties) > (1 + by_luck) / 2
 
 
 def greediness(table: ObservedTable) -> float:
@@ -115,8 +126,11 @@ def _rate(choices: Sequence[Choice], table: ObservedTable) -> Rate | None:
     return Rate(explored / chances, sqrt(max(explored, 1) * (1 - explored / count) + 1) / chances)
 
 
-def check_choices(table: ObservedTable, names: Names, is_finished: bool, is_optimal: bool) -> Exploration:
-    """A script that has not finished may yet lower its ε. One that is optimal has had enough exploring."""
+def check_choices(table: ObservedTable, names: Names, is_finished: bool, zeros_suffice: bool) -> Exploration:
+    """A script that has not finished may yet lower its ε.
+
+    `zeros_suffice`: a Q that starts at 0 and only falls is exploring enough, as for TD, or if it has worked.
+    """
     choices = choices_of(table)
     if not choices:
         return Exploration()
@@ -127,7 +141,7 @@ def check_choices(table: ObservedTable, names: Names, is_finished: bool, is_opti
         return Exploration(faults=[worst])
     if _follows_own_policy(choices, table):
         return Exploration(follows_own_policy=True)
-    if not _is_optimistic(table, is_optimal) and (greedy := _never_explores(choices)):
+    if not _is_optimistic(table, zeros_suffice) and (greedy := _never_explores(choices)):
         found.faults.append(greedy)
     if is_finished and (aimless := _always_explores(choices, table)):
         found.faults.append(aimless)
@@ -163,7 +177,8 @@ def _measure(choices: Sequence[Choice], table: ObservedTable) -> Exploration:
     opening, *thirds = (_rate(stage, table) for stage in _stages(choices))
     known = [rate for rate in thirds if rate]
     late = known[-1] if known else overall
-    if opening and opening.epsilon - late.epsilon > 3 * sqrt(opening.error**2 + late.error**2):
+    has_fallen = opening and opening.epsilon - late.epsilon > 3 * sqrt(opening.error**2 + late.error**2)
+    if opening and has_fallen and _rounded(opening, table) > _rounded(late, table):
         mean = fmean(rate.epsilon for rate in known or [overall])
         return Exploration(_rounded(opening, table), _rounded(late, table), mean, starts_anywhere)
     return Exploration(None, _rounded(overall, table), overall.epsilon, starts_anywhere)
@@ -191,7 +206,8 @@ def _ties_to_first(choices: Sequence[Choice], table: ObservedTable, names: Names
     """Most sound scripts break ties so. It is a fault only if it has kept Q from ever telling actions apart."""
     late = _latest(choices)
     ties = [choice for choice in late if choice.is_a_toss_up]
-    if len(ties) < _FEWEST_CHOICES or len(ties) < 0.9 * len(late):
+    is_long_enough = table.recording.episodes >= 100 or table.recording.steps >= 20_000
+    if not is_long_enough or len(ties) < _FEWEST_CHOICES or len(ties) < 0.9 * len(late):
         return None
     share, by_luck = fmean(choice.action == 0 for choice in ties), 1 / len(ties[0].row)
     if share < by_luck + 0.3 * (1 - by_luck):
@@ -234,17 +250,17 @@ def _follows_own_policy(choices: Sequence[Choice], table: ObservedTable) -> bool
     return is_steady and fmean(choice.is_greedy for choice in telling) < 0.62
 
 
-def _is_optimistic(table: ObservedTable, is_optimal: bool) -> bool:
+def _is_optimistic(table: ObservedTable, zeros_suffice: bool) -> bool:
     """Whether Q starts above what it then learns, so that a greedy agent tries everything.
 
-    Zeros do that where every step costs. They are not taken for a plan unless it has worked.
+    Zeros do that where every step costs.
     """
     firsts: dict[int, tuple[float, float]] = {}
     for observed in reversed(table.learning_episodes):
         firsts |= observed.changes
     if not firsts or fmean(after < before for before, after in firsts.values()) < 0.7:
         return False
-    return is_optimal or median(before for before, _ in firsts.values()) > 0
+    return zeros_suffice or median(before for before, _ in firsts.values()) > 0
 
 
 def _never_explores(choices: Sequence[Choice]) -> Fault | None:
@@ -283,9 +299,10 @@ def _never_drawn(choices: Sequence[Choice], table: ObservedTable, names: Names) 
     for action in range(len(choices[0].row)):
         expected = draws.total() * chances[action] / max(chances.total() - chances[action], 1)
         if action not in ever_taken:
-            expected = draws.total() / len(choices[0].row)
+            exploring = [c for c in choices if not c.is_greedy or (c.is_a_toss_up and c.action)]
+            expected = len(exploring) / len(choices[0].row)
         if not draws[action] and expected >= _DRAWS_THAT_CANNOT_ALL_MISS:
             says = f"Its random moves never include {names.action(action)}."
-            evidence = f"That action is not among the {plural(draws.total(), 'exploring move')} seen."
+            evidence = f"That action is not among the {plural(len(exploring), 'random move')} seen."
             return Fault("action-never-tried", exploring[0].episode, says, evidence)
     return None

@@ -1,6 +1,5 @@
 """Faults that are seen directly: in how a script makes its table, and in how it treats its environment."""
 
-from math import isnan
 
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.naming import Names
@@ -9,7 +8,7 @@ from mcterm.debugging.updates.arithmetic import Arithmetic, evidence
 from mcterm.support.text import number, plural, printable
 from mcterm.worlds.level import Level
 
-_FEWEST_RESEEDINGS = 20
+_FEWEST_RESEEDINGS, _FEWEST_WITNESSES = 20, 3
 
 
 def steps_after_end(table: ObservedTable) -> Fault | None:
@@ -76,8 +75,29 @@ def integer_table(table: ObservedTable, arithmetic: Arithmetic, names: Names) ->
         for t in observed.known_steps():
             episode = observed.episode
             reward, q = episode.rewards[t], observed.rows[t][episode.actions[t]]
-            if reward and not isnan(q) and observed.slot(t) not in observed.changes:
+            if reward and q == 0 and observed.slot(t) not in observed.changes:
                 place = names.pair(episode.observations[t], episode.actions[t])
-                shown = f"In episode {episode.number:,}, {place} earned {number(reward)}, and your Q stayed at {q:g}."
+                shown = (
+                    f"In episode {episode.number:,}, {place} earned {number(reward)}, and your Q stayed at 0."
+                )
                 return Fault("integer-table", episode.number, says, shown, t)
-    return Fault("integer-table", 1, says, "")
+    return Fault("integer-table", 1, says, "") if table.log.facts.shape else None
+
+
+def stale_state(table: ObservedTable, names: Names) -> Fault | None:
+    """Every update goes to the episode's first state, even those of actions that were taken elsewhere."""
+    witnesses = []
+    for observed in table.learning_episodes:
+        start = observed.slots[0]
+        if not set(start) >= observed.changes.keys():
+            return None
+        for first, stop, changes in observed.intervals:
+            steps = range(first, stop) if observed.changes_before_its_end else range(len(observed.rows))
+            if strays := changes.keys() - {observed.slot(t) for t in steps}:
+                witnesses.append((observed.number, first, min(strays)))
+    if len({episode for episode, _, _ in witnesses}) < _FEWEST_WITNESSES:
+        return None
+    episode, t, slot = witnesses[0]
+    says = "Only the first state's row of Q ever changes: is state = next_state missing from the loop?"
+    shown = f"In episode {episode:,}, your Q for {names.pair_at(slot)} changed for an action taken elsewhere."
+    return Fault("unexplained-update", episode, says, shown, t)

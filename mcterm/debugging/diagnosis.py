@@ -11,7 +11,7 @@ import numpy as np
 from mcterm.analysis import exact
 from mcterm.analysis.solution import Solution
 from mcterm.debugging import conduct
-from mcterm.debugging.choices import Exploration, check_choices
+from mcterm.debugging.choices import Exploration, breaks_ties_to_first, check_choices
 from mcterm.debugging.comparison import is_close
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.finding_q import FoundTable
@@ -20,7 +20,7 @@ from mcterm.debugging.observed import ObservedTable
 from mcterm.debugging.recording import Recording
 from mcterm.debugging.script_level import ScriptLevel, level_of
 from mcterm.debugging.updates.arithmetic import Arithmetic, check_arithmetic
-from mcterm.debugging.updates.search import script_numbers
+from mcterm.debugging.updates.numbers import script_numbers
 from mcterm.learning.level_settings import level_gamma
 from mcterm.support import limits
 from mcterm.support.arrays import Floats, best_of
@@ -39,6 +39,7 @@ class Diagnosis:
     notes: list[str] = field(default_factory=list)
     greedy: Solution | None = None
     optimal: Solution | None = None
+    argmax_value: float | None = None  # of its greedy policy if ties go to the first, where it breaks them so
 
     @property
     def recording(self) -> Recording:
@@ -49,6 +50,13 @@ class Diagnosis:
         return self.world.level if self.world else None
 
     @property
+    def own_value(self) -> float | None:
+        """Of the policy that the script itself would call greedy."""
+        if self.argmax_value is not None:
+            return self.argmax_value
+        return self.greedy.value if self.greedy else None
+
+    @property
     def learning_episodes(self) -> int:
         return sum(self.recording.sites[site].episodes for site in self.table.learning_sites)
 
@@ -57,15 +65,15 @@ class Diagnosis:
         """The script's if that is known, and otherwise the level's."""
         if self.arithmetic.gamma is not None:
             return self.arithmetic.gamma
-        if named := script_numbers(self.table).named_gamma:
-            return named[1]
+        if named := script_numbers(self.table).named_gammas:
+            return next(iter(named.values()))
         return level_gamma(self.level) if self.level else 1.0
 
     def settings(self) -> dict[str, Any]:
         """The nearest that mcterm's own learner has to the script's."""
         arithmetic, exploration, episodes = self.arithmetic, self.exploration, self.learning_episodes
         sites = [self.recording.sites[site] for site in self.table.learning_sites]
-        cap = max(site.longest_cut_off for site in sites) or self.recording.environment.step_limit
+        cap = max(site.step_cap for site in sites) or self.recording.environment.step_limit
         initial = [value for value in self.table.initial if not isnan(value)]
         settings = {
             "method": arithmetic.method,
@@ -78,7 +86,9 @@ class Diagnosis:
         }
         if arithmetic.visits:
             settings["visits"] = arithmetic.visits
-        if arithmetic.alpha_falls:
+        if arithmetic.alpha_falls and arithmetic.alpha_falls[1] < arithmetic.alpha_falls[0] / 20:
+            settings["alpha"] = "1/n"
+        elif arithmetic.alpha_falls:
             settings["alpha"] = float(f"{np.sqrt(np.prod(arithmetic.alpha_falls)):.1g}")
         if exploration.starts_anywhere and arithmetic.title and not arithmetic.bootstraps:
             settings["method"] = "exploring-starts"
@@ -101,15 +111,20 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
     names = Names(table, level)
 
     # A table that cannot hold what is written to it spoils every other check of its updates and choices.
-    broken = conduct.shared_rows(table) or conduct.integer_table(table, arithmetic, names)
+    broken = (
+        conduct.shared_rows(table)
+        or conduct.stale_state(table, names)
+        or conduct.integer_table(table, arithmetic, names)
+    )
     if broken:
         diagnosis.faults.append(broken)
     else:
         diagnosis.faults += arithmetic.faults
         notes += arithmetic.notes
-        greedy, optimal = diagnosis.greedy, diagnosis.optimal
-        is_optimal = bool(greedy and optimal and is_close(greedy.value, optimal.value))
-        diagnosis.exploration = check_choices(table, names, is_finished, is_optimal)
+    if not (broken or (found.rivals and arithmetic.is_foreign)):  # then it acts by more than this one table
+        value, optimal = diagnosis.own_value, diagnosis.optimal
+        is_optimal = value is not None and optimal is not None and is_close(value, optimal.value)
+        diagnosis.exploration = check_choices(table, names, is_finished, is_optimal or arithmetic.bootstraps)
         diagnosis.faults += [
             fault for fault in diagnosis.exploration.faults if _is_its_own(fault, arithmetic)
         ]
@@ -133,7 +148,7 @@ def _is_its_own(fault: Fault, arithmetic: Arithmetic) -> bool:
 def _arithmetic(found: FoundTable, level: Level | None) -> tuple[ObservedTable, Arithmetic]:
     """What a dictionary gives for an entry that it lacks is a guess, so if that fails it is left open."""
     table, has_a_twin = found.table, bool(found.rivals)
-    if conduct.shared_rows(table):
+    if conduct.shared_rows(table) or conduct.stale_state(table, Names(table, level)):
         return table, Arithmetic()
     arithmetic = check_arithmetic(table, Names(table, level), has_a_twin)
     if (
@@ -160,6 +175,9 @@ def _solve(diagnosis: Diagnosis) -> None:
                 np.array([table.final_row(key) for key in world.observations]), table, world
             )
             diagnosis.greedy = exact.policy_values(model, greedy, diagnosis.gamma)
+            if breaks_ties_to_first(table):
+                first = np.eye(greedy.shape[1], dtype=bool)[greedy.argmax(axis=1)]
+                diagnosis.argmax_value = exact.policy_values(model, first, diagnosis.gamma).value
 
 
 def greedy_actions(q: Floats, table: ObservedTable, world: ScriptLevel) -> Any:

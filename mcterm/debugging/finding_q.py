@@ -34,8 +34,10 @@ def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
         logs = [_named(logs, variable)]
     named = logs if variable else [log for log in logs if _is_called_q(log)]
     tables = _observed(recording, named)
-    if learning := [table for table in tables if table.changed_slots]:
-        return _likeliest(learning)
+    # Everything that a script does after its last step counts as part of the last episode.
+    if learning := [table for table in tables if any(each.changes for each in table.episodes[:-1])]:
+        best = max(learning, key=greediness) if len(learning) > 1 else learning[0]
+        return FoundTable(best, [table.log.name for table in learning if table is not best])
     others = [
         table
         for table in _observed(recording, [log for log in logs if log not in named])
@@ -43,9 +45,9 @@ def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
     ]
     counts = [table for table in others if _is_a_count(table)]
     values = [table for table in others if table not in counts and not _is_a_policy(table)]
-    if tables and (variable or not values or tables[0].holds_integers or tables[0].log.size):
-        return FoundTable(tables[0], [])
     means = [_mean_of(sums, count) for sums in values for count in counts if _could_be_sums(sums)]
+    if tables and (variable or tables[0].holds_integers or not means) and (tables[0].log.size or not values):
+        return FoundTable(tables[0], [])
     if candidates := [*_observed(recording, means), *values]:
         return _likeliest(candidates)
     unchanged = [table for table in _observed(recording, logs) if table.log.size and not table.changed_slots]

@@ -1,7 +1,8 @@
 """Working out which entry of a table a script uses for an observation and an action, from what it changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice, pairwise, permutations, product
 from math import isnan, prod
 from typing import NamedTuple, Protocol
@@ -13,8 +14,8 @@ from mcterm.debugging.recording import Pair, Recording, TableLog
 
 _EPISODES_TO_JUDGE_BY, _CHANGES_OF_AN_EPISODE = 25, 8
 _MOST_PARTS_TO_REORDER, _MOST_NAMINGS = 4, 24
-_WIDEST_MAP = 64
-_GOOD_ENOUGH, _LEAST_FIT = 0.95, 0.45
+_WIDEST_MAP, _MOST_PAIRS = 64, 3000
+_GOOD_ENOUGH, _LEAST_FIT, _MARGIN = 0.95, 0.4, 0.1
 
 
 class Layout(Protocol):
@@ -77,7 +78,7 @@ class _Changes(NamedTuple):
     keys: list[Key]
     taken: set[Pair]
     followed: set[Pair]  # each action with the observation that came of it
-    new: set[Key]  # of `keys`, those that were not there before
+    new: list[Key]  # others that were not there before. Most of those have only been read.
 
 
 def find_layout(recording: Recording, table: TableLog) -> Layout | None:
@@ -86,10 +87,10 @@ def find_layout(recording: Recording, table: TableLog) -> Layout | None:
     observations = {observation for observation, _ in recording.pairs}
     best, best_fit = None, _LEAST_FIT
     for layout in _candidates(recording, table, observations):
-        fit = _fit(layout, changes, recording.environment.actions)
-        if fit >= _GOOD_ENOUGH and not layout.action_names:
+        fit = _fit(layout, changes, recording.pairs)
+        if fit >= _GOOD_ENOUGH:
             return layout
-        if fit > best_fit:
+        if fit > best_fit + (_MARGIN if best else 0):
             best, best_fit = layout, fit
     return best or _lookup(recording, table)
 
@@ -105,35 +106,38 @@ def _changes(recording: Recording, table: TableLog) -> Iterator[_Changes]:
         old = [slot for slot in changed if table.facts.shape or slot in present]
         new = [slot for slot in changed if not table.facts.shape and slot not in present]
         present.update(new)
-        new.sort(key=lambda slot: not changed[slot])  # zeros say least
-        if not (changed and episode.is_whole):
+        new = [slot for slot in new if changed[slot]]
+        if not ((old or new) and episode.is_whole):
             continue
-        keys = [table.key(slot) for slot in (old + new)[:_CHANGES_OF_AN_EPISODE]]
         observations, actions = episode.observations, episode.actions
         taken, followed = (set(zip(each, actions, strict=False)) for each in (observations, observations[1:]))
-        yield _Changes(keys, taken, followed, set(keys[len(old) :]))
+        yield _Changes(
+            [table.key(slot) for slot in old[:_CHANGES_OF_AN_EPISODE]],
+            taken,
+            followed,
+            list(map(table.key, new)),
+        )
         found += 1
         if found == _EPISODES_TO_JUDGE_BY:
             return
 
 
-def _fit(layout: Layout, changes: Sequence[_Changes], actions: int) -> float:
+def _fit(layout: Layout, changes: Sequence[_Changes], pairs: Iterable[Pair]) -> float:
     """The share of changes that are at a pair just taken. A near miss, as from a bug, earns part marks."""
-    marks, earlier = [], set[Key | None]()
+
+    @cache
+    def ever_taken() -> set[Key | None]:
+        return {layout.key(*pair) for pair in islice(pairs, _MOST_PAIRS)}
+
+    def mark(key: Key, earned: dict[Key | None, float]) -> float:
+        return earned.get(key) or (0.5 if key in ever_taken() else 0.0)
+
+    marks: list[float] = []
     for keys, taken, followed, new in changes:
-        own, following = ({layout.key(*pair) for pair in pairs} for pairs in (taken, followed))
-        rows = set()
-        if new:  # a dictionary gains a whole row when any of it is read
-            seen = {observation for observation, _ in taken | followed}
-            rows = {layout.key(observation, action) for observation in seen for action in range(actions)}
-        for key in keys:
-            if key in own:
-                marks.append(1.0)
-            elif key in new and key in rows:
-                marks.append(_GOOD_ENOUGH)
-            else:
-                marks.append(0.9 if key in following else 0.5 * float(key in earlier))
-        earlier |= own
+        earned = {layout.key(*pair): 0.9 for pair in followed} | {layout.key(*pair): 1.0 for pair in taken}
+        marks += [mark(key, earned) for key in keys]
+        if new and not keys:
+            marks.append(max(earned.get(key, 0.0) for key in new))
     return float(np.mean(marks)) if marks else 1.0
 
 
@@ -206,7 +210,8 @@ def _lookup(recording: Recording, table: TableLog) -> Lookup | None:
                 states[episode.observations[t]] = rows.pop()
             else:
                 misfits += 1
-    return Lookup(states) if len(states) > max(2 * misfits, 5) else None
+    is_a_map = len(states) > max(2 * misfits, 5) and len(set(states.values())) > 2
+    return Lookup(states) if is_a_map else None
 
 
 def _changes_by_step(episode: Episode, table: TableLog) -> Iterator[tuple[int, list[Key]]]:

@@ -19,7 +19,7 @@ Changes = dict[int, tuple[float, float]]  # by slot: before and after
 _MOST_DECIMALS = 6  # a table with more is taken not to be rounded
 _FEWEST_WIPED = 8  # entries that go back to how they began, for that to be a fresh start
 _VISITS_TO_SHOW_A_HABIT = 5
-_STATES_TO_JUDGE_BY, _VISITS_TO_TRY_THE_BEST = 50, 100
+_STATES_TO_JUDGE_BY, _VISITS_TO_TRY_THE_BEST = 50, 30
 
 
 class Interval(NamedTuple):

@@ -57,7 +57,8 @@ class ScriptProcess:
         self._wait(_SECONDS_TO_STOP)
         status = self._child.returncode
         problem = "" if self.was_stopped or not status else f"its Python stopped with status {status}"
-        return 0, messages.Ending(problem, "", self.was_stopped, False, "")
+        obstacle = "Its process ended before mcterm had heard all of it."
+        return 0, messages.Ending(problem, "", self.was_stopped, False, obstacle)
 
     def interrupt(self) -> None:
         """As Ctrl+C would, and more firmly if it goes on. It returns at once."""

@@ -50,6 +50,7 @@ class Site:
     first_seed: int | None = None
     repeats_of_seed: int = 0  # resets that were given `first_seed`
     longest_cut_off: int = 0
+    step_cap: int = 0  # that length, once a second episode has been cut off at it
     visits: Counter[Pair] = field(default_factory=Counter)
 
 
@@ -150,6 +151,8 @@ class Recording:
             site.steps += length
             if seed is not None and seed == site.first_seed:
                 site.repeats_of_seed += 1
+            if is_cut_off and length == site.longest_cut_off:
+                site.step_cap = length
             if is_cut_off:
                 site.longest_cut_off = max(site.longest_cut_off, length)
         for place, visits in tally.visits.items():

@@ -8,6 +8,7 @@ from mcterm.debugging.diagnosis import Diagnosis, diagnose
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.finding_q import find_q
 from mcterm.debugging.probe.messages import Ending
+from mcterm.debugging.probe.recorder import LONGEST_EPISODE
 from mcterm.debugging.recording import ScriptRecord
 from mcterm.debugging.script_level import name_of
 from mcterm.support.errors import InputError, SettingError
@@ -119,6 +120,13 @@ class Report:
             facts.append(
                 ("greedy policy", f"worth {worth}{never}; the best is {number(diagnosis.optimal.value)}")
             )
+            if diagnosis.argmax_value is not None and number(diagnosis.argmax_value) != number(
+                diagnosis.greedy.value
+            ):
+                own = number(diagnosis.argmax_value)
+                facts.append(
+                    ("by argmax", f"worth {own}, with ties going to the first action and not split evenly")
+                )
         return [(name, value) for name, value in facts if value]
 
     @property
@@ -136,12 +144,18 @@ class Report:
         return "No fault found, but its updates could not be checked."
 
     @property
+    def _is_only_like_ours(self) -> bool:
+        """Whether its α or its ε falls in a way that mcterm's learner can only come near to."""
+        return bool(self.diagnosis.arithmetic.alpha_falls or self.diagnosis.exploration.early)
+
+    @property
     def outlook(self) -> str:
         """How a sound script compares with mcterm's learner, and what would help."""
         if not (ours := self.comparison):
             return ""
         low, median, high = (number(value, 3) for value in (ours.values[0], ours.median, ours.values[-1]))
-        text = f"At the same settings and budget, mcterm's learner reaches {median}"
+        settings = "the nearest" if self._is_only_like_ours else "the same"
+        text = f"At {settings} settings and budget, mcterm's learner reaches {median}"
         text += f" on all of {SEEDS} seeds." if low == high else f" ({low} to {high} over {SEEDS} seeds)."
         if ours.longer_value is not None:
             text += f" With {ours.longer_episodes:,} episodes it reaches {number(ours.longer_value, 3)}."
@@ -150,7 +164,7 @@ class Report:
     @property
     def advice(self) -> str:
         """Whether more episodes are all that it needs."""
-        ours, value, best = self.comparison, self.greedy_value, self.optimal_value
+        ours, value, best = self.comparison, self.diagnosis.own_value, self.optimal_value
         if not ours or value is None or best is None:
             return ""
         if is_close(value, best):
@@ -167,6 +181,8 @@ class Report:
             return "More episodes are all that yours needs."
         if ours.longer_value > ours.median and not is_close(ours.median, ours.longer_value):
             return "More episodes would help, but slowly."
+        if self._is_only_like_ours:
+            return ""
         return "More episodes alone will not do: try another ε or α."
 
 
@@ -192,22 +208,17 @@ def report_on(record: ScriptRecord, variable: str | None = None) -> Report:
     is_finished = ending is not None and not (ending.was_interrupted or ending.error)
     diagnosis = diagnose(recording, found, is_finished)
     report = Report(diagnosis, ending, notes=[*_notes_on_its_run(diagnosis, record), *diagnosis.notes])
-    if ending and report.is_cleared:
+    if ending and not ending.obstacle and report.is_cleared:
         report.comparison = _compared(diagnosis)
     return report
 
 
 def _compared(diagnosis: Diagnosis) -> Comparison | None:
-    level, greedy, optimal, settings = (
-        diagnosis.level,
-        diagnosis.greedy,
-        diagnosis.optimal,
-        diagnosis.settings(),
-    )
+    level, value, settings = diagnosis.level, diagnosis.own_value, diagnosis.settings()
     is_like_ours = settings["method"] and settings["alpha"] and diagnosis.exploration.late is not None
-    if not (level and greedy and optimal and is_like_ours) or diagnosis.table.first_restart:
+    if not (level and diagnosis.optimal and is_like_ours) or value is None or diagnosis.table.first_restart:
         return None
-    return compare(level.with_agent_settings({}), settings, diagnosis.recording.steps, greedy.value)
+    return compare(level.with_agent_settings({}), settings, diagnosis.recording.steps, value)
 
 
 def _notes_on_its_run(diagnosis: Diagnosis, record: ScriptRecord) -> list[str]:
@@ -226,10 +237,13 @@ def _notes_on_its_run(diagnosis: Diagnosis, record: ScriptRecord) -> list[str]:
         )
     if diagnosis.exploration.follows_own_policy:
         notes.append("Its actions do not follow Q, so it seems to be evaluating a fixed policy.")
-    if not table.changed_slots:
-        has_reward = diagnosis.recording.progress_now().history.total("wins") or any(
-            any(observed.episode.rewards) for observed in table.episodes
+    last = diagnosis.recording.close_episodes[-1]
+    if ending and ending.was_interrupted and len(last.actions) >= LONGEST_EPISODE // 2:
+        notes.append(
+            f"Episode {last.number:,} never ended. Cut episodes off after so many steps, and explore."
         )
+    elif not table.changed_slots:
+        has_reward = any(any(episode.rewards) for episode in diagnosis.recording.close_episodes)
         why = "Check that the update is reached, and writes to this table."
         if not has_reward:
             why = (

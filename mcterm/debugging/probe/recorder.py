@@ -71,7 +71,10 @@ class Recorder:
         if self.is_close:
             if not was_close:
                 self.tables.search(frame)
-            self._work, self._variables = _WORK_OF_A_CLOSE_EPISODE + self.tables.search_work, self.tables.variables
+            self._work, self._variables = (
+                _WORK_OF_A_CLOSE_EPISODE + self.tables.search_work,
+                self.tables.variables,
+            )
             self._looks = {table.number: [(0, [], [])] for table in self.tables.watched}
             if not was_close:
                 self._looks = {}

@@ -11,13 +11,14 @@ from mcterm.debugging.updates import monte_carlo, returns
 from mcterm.debugging.updates.monte_carlo import MonteCarlo
 from mcterm.debugging.updates.own_rewards import rule_with_own_rewards
 from mcterm.debugging.updates.rules import Family
-from mcterm.debugging.updates.search import Search, Trial
+from mcterm.debugging.updates.search import Search
 from mcterm.debugging.updates.step_sizes import Tolerance
 from mcterm.debugging.updates.temporal_difference import TemporalDifference
 from mcterm.debugging.updates.textbook import Check, Textbook
-from mcterm.support.text import number, plural
+from mcterm.debugging.updates.trials import Trial
+from mcterm.support.text import number, plural, printable
 
-_FEWEST_EPISODES_TO_BE_UNEXPLAINED = 5
+_FEWEST_EPISODES_TO_BE_UNEXPLAINED = 10
 _ENOUGH_TO_LOOK_NO_FURTHER = 15  # episodes
 _UNEXPLAINED = Flaw(
     "unexplained-update",
@@ -72,18 +73,16 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
             best = Search(table, family).best([trial for trial in best if trial.is_convincing])
     if _is_settled(best):
         return _explained(best, searches[0], names)
-    for search in [] if changes_other_pairs else searches:
-        if rule := rule_with_own_rewards(table, search.family, search.numbers):
-            found = _foreign(
-                "It learns from rewards of its own, not the environment's. Given those, its updates are right."
-            )
-            found.title, found.gamma, found.checked = (
-                rule.description.title,
-                rule.gamma,
-                len(search.family.episodes),
-            )
-            return found
-    if best and (best[0].is_lenient or not best[0].flaws):
+    search = searches[0]
+    if not changes_other_pairs and (rule := rule_with_own_rewards(table, search.family, search.numbers)):
+        found = _foreign("It learns from rewards of its own making. Given those, its updates are right.")
+        found.title, found.gamma, found.checked = (
+            rule.description.title,
+            rule.gamma,
+            len(search.family.episodes),
+        )
+        return found
+    if best:
         found = _foreign("Its updates move Q the right way, but not all by a rule that mcterm knows.")
         found.title = "one-step TD" if best[0].rule.bootstraps else "Monte Carlo"
         return found
@@ -136,9 +135,12 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
     for flaw in first.flaws:
         if fault := _fault(flaw, first, search.tolerance, names):
             found.faults.append(_with_its_twin(fault, best))
-    named = search.numbers.named_gamma
-    if named and found.gamma is not None and found.gamma != named[1] and not found.faults:
-        found.notes.append(f"Its variable {named[0]} is {named[1]:g}, but its updates use γ {found.gamma:g}.")
+    named = search.numbers.named_gammas
+    if named and found.gamma not in (None, *named.values()) and not found.faults:
+        name, value = next(iter(named.items()))
+        found.notes.append(
+            f"Its variable {printable(name)} is {value:g}, but its updates use γ {found.gamma:g}."
+        )
     return found
 
 
@@ -161,8 +163,7 @@ def _fault(flaw: Flaw, trial: Trial, tolerance: Tolerance, names: Names) -> Faul
         if wrong := [check for check in textbook.checks(episode) if not check.is_right]:
             is_a_stray = not wrong[0].targets
             check = wrong[0] if is_a_stray or trial.rule.bootstraps else max(wrong, key=lambda c: c.entry.t)
-            place = check.entry.t, check.entry.slot
-            as_made = [each for each in own.checks(episode) if (each.entry.t, each.entry.slot) == place]
+            as_made = [each for each in own.checks(episode) if each.place == check.place]
             own_targets = as_made[0].targets if as_made and as_made[0].is_right else ()
             shown = evidence(check, names, trial.rule.bootstraps, own_targets)
             return Fault(flaw.code, episode, flaw.says, shown, check.entry.t)

@@ -7,9 +7,10 @@ from statistics import fmean
 from typing import Any
 
 from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.updates.numbers import Numbers
 from mcterm.debugging.updates.rules import Family, Rule
 from mcterm.debugging.updates.samples import Entry, Sample, spread
-from mcterm.debugging.updates.search import Numbers
+from mcterm.debugging.updates.trials import ENOUGH_EPISODES
 
 Alpha = Callable[[Entry], float]  # 0 where it is not known
 _EPISODES, _FEWEST_REPEATS, _LEAST_AGREEMENT = 60, 20, 0.95
@@ -20,7 +21,7 @@ def rule_with_own_rewards(table: ObservedTable, family: Family, numbers: Numbers
     episodes = spread(
         [number for number in family.episodes if number <= table.episodes[0].number + 500], _EPISODES
     )
-    for gamma in numbers.gammas:
+    for gamma in numbers.gammas if len(episodes) >= ENOUGH_EPISODES else ():
         for rule in (each.at(gamma) for each in family.rules if not (each.flaws or each.is_lenient)):
             samples = [family.samples(rule, episode, in_full=True) for episode in episodes]
             is_definite = [len(sample.options) == 1 for each in samples for sample in each]
@@ -43,7 +44,12 @@ def _bonuses(samples: list[Sample], alpha: Alpha, rule: Rule) -> Iterator[tuple[
     """For each transition that shows it, how much more the script took it to pay."""
     extras = {}  # by step: the script's target less the textbook's
     for entry, options in samples:
-        if len(options) == 1 and len(options[0]) == 1 and (size := alpha(entry)):
+        if (
+            len(options) == 1
+            and len(options[0]) == 1
+            and entry.after != entry.before
+            and (size := alpha(entry))
+        ):
             extras[entry.t] = entry.before + (entry.after - entry.before) / size - options[0][0]
     for t, extra in extras.items():
         observed = samples[0].entry.observed

@@ -1,107 +1,24 @@
 """Trying rules on a table's changes, plainest first, to find those that give the script's own numbers."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from mcterm.debugging.faults import Flaw
 from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.updates.numbers import script_numbers
 from mcterm.debugging.updates.rules import Family, Rule
 from mcterm.debugging.updates.samples import Sample, spread
-from mcterm.debugging.updates.step_sizes import Fitted, StepSize, Tolerance, towards
+from mcterm.debugging.updates.step_sizes import Fitted, StepSize, Tolerance
+from mcterm.debugging.updates.textbook import Textbook
+from mcterm.debugging.updates.trials import Trial, predict
 
 Candidates = list[tuple[Rule, list[StepSize]]]
 # A rule's cost is the episodes that it gets wrong, plus these. So a flaw is supposed only if that puts three
 # episodes right, and an exact fit with a flaw, such as α = 1/episode, beats a flexible one without.
 _FLAW, _FLEXIBLE, _UNSEEN_GAMMA, _LENIENT = 2.5, 3.0, 0.25, 7.0
-_MOST_FLAWS = 2
-_ENOUGH_EPISODES, _EPISODES_FOR_A_FLAW = 10, 3
+_MOST_FLAWS, _NEARLY_ALL = 2, 0.9
+_WITNESSES = 3  # episodes in which a flaw gives the script's own number, where the textbook does not
 _ROUNDS = (5, 24, 400)  # episodes. A rule goes on to the next round only if it gets most of them right.
-_MOST_NUMBERS = 8
 _OTHER_GAMMAS = (*(percent / 100 for percent in (*range(10, 80, 5), *range(80, 100))), 0.995, 0.999)
-_GAMMA_NAME = re.compile(r"(gamma|discount)(_?(factor|rate))?$", re.IGNORECASE)
-_ALPHA_NAME = re.compile(r"alpha|\blr$|learning_?rate|step_?size|\beta$", re.IGNORECASE)
-
-
-class Numbers(NamedTuple):
-    """Those in the script that might be γ or α, the likeliest first."""
-
-    gammas: tuple[float, ...]
-    alphas: tuple[float, ...]
-    named_gamma: tuple[str, float] | None
-
-
-def script_numbers(table: ObservedTable) -> Numbers:
-    episodes = table.learning_episodes
-    first, last = (episodes[0].episode.variables, episodes[-1].episode.variables) if episodes else ({}, {})
-    fixed = {name: value for name, value in first.items() if last.get(name) == value and 0 <= value <= 1}
-    others = [*fixed.values(), *sorted(value for value in table.recording.literals if 0 < value <= 1)]
-    named_gamma = next(((name, value) for name, value in fixed.items() if _GAMMA_NAME.search(name)), None)
-    gammas = [named_gamma[1] if named_gamma else 1.0, 1.0, *(value for value in others if value >= 0.5)]
-    alphas = [*(value for name, value in first.items() if _ALPHA_NAME.search(name)), *others]
-    return Numbers(
-        tuple(dict.fromkeys(gammas))[:_MOST_NUMBERS],
-        tuple(dict.fromkeys(alpha for alpha in alphas if 0 < alpha <= 1))[:_MOST_NUMBERS],
-        named_gamma,
-    )
-
-
-class Prediction(NamedTuple):
-    q: float
-    targets: Sequence[float]
-    is_right: bool
-    is_exact: bool  # if not, only the direction of the change could be checked
-
-
-def predict(sample: Sample, fitted: Fitted, tolerance: Tolerance) -> Prediction:
-    """By whichever of its options comes nearest."""
-    entry, best = sample.entry, None
-    for targets in sample.options:
-        exact = fitted.update(entry, targets)
-        q = towards(entry, targets) if exact is None else exact
-        if best is None or abs(q - entry.after) < abs(best.q - entry.after):
-            is_right = abs(q - entry.after) <= tolerance.of(entry, targets)
-            best = Prediction(q, targets, is_right, exact is not None)
-    return best or Prediction(entry.after, (), True, False)
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A rule and a step size, and how they fared."""
-
-    family: Family
-    rule: Rule
-    step_size: StepSize
-    fitted: Fitted
-    tried: int  # episodes
-    misses: int
-    confirmed: int  # episodes in which it gave a change of Q exactly
-    penalty: float
-
-    @property
-    def cost(self) -> float:
-        return self.misses + self.penalty
-
-    @cached_property
-    def flaws(self) -> list[Flaw]:
-        return [*self.rule.flaws, *filter(None, [self.step_size.flaw])]
-
-    @property
-    def is_lenient(self) -> bool:
-        return self.rule.is_lenient or self.step_size.is_lenient
-
-    @property
-    def is_borne_out(self) -> bool:
-        """Whether it gave enough changes exactly, and has not just been excused from most."""
-        least = _ENOUGH_EPISODES if self.step_size.is_flexible else min(_ENOUGH_EPISODES, self.tried / 2)
-        return self.confirmed >= max(least, _EPISODES_FOR_A_FLAW * len(self.flaws))
-
-    @property
-    def is_convincing(self) -> bool:
-        """A few episodes may be spoiled by something else, such as the script's starting afresh."""
-        return self.misses <= 0.05 * self.tried + 1 and self.confirmed > 3 * self.misses
 
 
 class Search:
@@ -115,7 +32,11 @@ class Search:
         for penalty, candidates in self._candidates_by_penalty():
             if best and best[0].cost < penalty:
                 continue
-            if best and not (best[0].misses or best[0].flaws or best[0].is_lenient):
+            if (
+                best
+                and best[0].confirmed > _NEARLY_ALL * best[0].tried
+                and not (best[0].misses or best[0].flaws)
+            ):
                 # The targets are right, so only the step size is still in question.
                 candidates = [(rule, sizes) for rule, sizes in candidates if not rule.flaws]
             trials = [*best, *self._survivors(candidates, penalty)]
@@ -141,7 +62,9 @@ class Search:
         yield _FLEXIBLE, by_penalty.get(_FLEXIBLE, [])
         by_penalty = self._by_penalty([rule for rule in rules if len(rule.flaws) <= _MOST_FLAWS], gammas)
         by_penalty |= self._by_penalty(sound, [gamma for gamma in _OTHER_GAMMAS if gamma not in gammas])
-        yield from sorted((penalty, found) for penalty, found in by_penalty.items() if penalty not in (0, _FLEXIBLE))
+        yield from sorted(
+            (penalty, found) for penalty, found in by_penalty.items() if penalty not in (0, _FLEXIBLE)
+        )
 
     def _by_penalty(self, rules: Sequence[Rule], gammas: Sequence[float]) -> dict[float, Candidates]:
         by_penalty: dict[float, Candidates] = {}
@@ -164,7 +87,30 @@ class Search:
                 sizes = [trial.step_size for trial in trials]
                 if not sizes or len(episodes) == len(self.family.episodes):
                     break
-            yield from (trial for trial in trials if trial.is_lenient or trial.is_borne_out)
+            yield from filter(self._is_borne_out, trials)
+
+    def _is_borne_out(self, trial: Trial) -> bool:
+        """Whether it has really given the script's numbers, and has not just been excused from most."""
+        if trial.is_lenient:
+            return True
+        if not trial.has_enough_evidence:
+            return False
+        return not trial.flaws or (
+            trial.is_convincing and all(self._is_witnessed(trial, f) for f in trial.flaws)
+        )
+
+    def _is_witnessed(self, trial: Trial, flaw: Flaw) -> bool:
+        as_made, textbook = Textbook(trial, [], self.tolerance), Textbook(trial, [flaw], self.tolerance)
+        witnesses = 0
+        for episode in self.family.episodes:
+            wrong = {check.place for check in textbook.checks(episode) if not check.is_right}
+            own = {check.place: check for check in as_made.checks(episode)} if wrong else {}
+            # An entry that it has no place for is one that it leaves alone, and says so exactly.
+            if any(place not in own or (own[place].is_right and own[place].is_exact) for place in wrong):
+                witnesses += 1
+            if witnesses == _WITNESSES:
+                return True
+        return False
 
     def _try(self, rule: Rule, sizes: list[StepSize], episodes: list[int], penalty: float) -> Iterator[Trial]:
         by_episode = [self.family.samples(rule, episode) for episode in episodes]
@@ -172,19 +118,24 @@ class Search:
         for size in sizes:
             fitted, misses, confirmed = size.fit(samples, self.tolerance), 0, 0
             for each in by_episode:
-                is_right, is_confirmed = self._judge(each, fitted)
+                is_right, is_confirmed = self._judge(each, fitted, size.is_flexible)
                 misses, confirmed = misses + int(not is_right), confirmed + int(is_confirmed)
             yield Trial(self.family, rule, size, fitted, len(episodes), misses, confirmed, penalty)
 
-    def _judge(self, samples: list[Sample], fitted: Fitted) -> tuple[bool, bool]:
-        """Whether it gets an episode right, and whether that includes a change given exactly."""
-        is_confirmed = False
+    def _judge(self, samples: list[Sample], fitted: Fitted, is_flexible: bool) -> tuple[bool, bool]:
+        """Whether it gets an episode right, and whether that includes a change given exactly.
+
+        A flexible step size gives some changes by construction, so it has to give them all.
+        """
+        is_confirmed, is_excused = False, False
         for sample in samples:
             prediction = predict(sample, fitted, self.tolerance)
             if not prediction.is_right:
                 return False, False
-            is_confirmed |= prediction.is_exact and sample.entry.after != sample.entry.before
-        return True, is_confirmed
+            if sample.entry.after != sample.entry.before:
+                is_confirmed |= prediction.is_exact
+                is_excused |= bool(sample.options) and not prediction.is_exact
+        return True, is_confirmed and not (is_excused and is_flexible)
 
 
 def _penalty(rule: Rule, size: StepSize, is_gamma_seen: bool) -> float | None:
@@ -194,9 +145,9 @@ def _penalty(rule: Rule, size: StepSize, is_gamma_seen: bool) -> float | None:
     if flaws > 1 and "unexplained-update" in codes:
         return None
     leniencies = int(rule.is_lenient) + int(size.is_lenient)
-    if flaws > _MOST_FLAWS or (flaws and leniencies) or ((flaws or leniencies) and not is_gamma_seen):
+    if flaws > _MOST_FLAWS or (flaws and leniencies) or (flaws and not is_gamma_seen):
         return None
-    if size.is_flexible and (flaws > 1 or leniencies):
+    if size.is_flexible and (flaws > 1 or not rule.description.method):
         return None
     penalty = flaws * _FLAW + leniencies * _LENIENT + (_FLEXIBLE if size.is_flexible else 0.0)
     return penalty if is_gamma_seen else penalty + _UNSEEN_GAMMA

@@ -73,12 +73,14 @@ def _best_of(
         :_SAMPLES_TO_CHOOSE_BY
     ]
 
-    def fits(alpha: float) -> int:
-        return sum(
-            abs(rule(entry.before, targets, alpha) - entry.after) <= tolerance.of(entry, targets)
+    def fits(alpha: float) -> tuple[int, int]:
+        """How many it gives, and then how many it gives with no rounding."""
+        gaps = [
+            (abs(rule(entry.before, targets, alpha) - entry.after), tolerance.of(entry, targets))
             for entry, options in moving
             for targets in options
-        )
+        ]
+        return sum(gap <= allowed for gap, allowed in gaps), sum(gap == 0 for gap, _ in gaps)
 
     return max(alphas, key=fits)
 
@@ -169,14 +171,14 @@ class Formula(StepSize):
 class Falling(StepSize):
     """α depends on something, such as the episode or the pair's count, and changes steadily with it."""
 
-    depends_on: Callable[[Entry], tuple[float, ...] | None]
+    depends_on: Callable[[Entry, int], tuple[float, ...] | None]  # of an update that so many more follow
     words: str = ""
     is_flexible = True
 
     def fit(self, samples: Sequence[Sample], tolerance: Tolerance) -> Fitted:
         implied = defaultdict(list)
         for sample in samples:
-            alpha, key = _implied_alpha(sample, tolerance), self.depends_on(sample.entry)
+            alpha, key = _implied_alpha(sample, tolerance), self.depends_on(sample.entry, 0)
             if alpha is not None and alpha > 0 and key is not None:
                 implied[key].append(min(alpha, 1.0))
         keys = sorted(implied)
@@ -187,23 +189,26 @@ class Falling(StepSize):
         alphas = dict(zip(keys, steady, strict=True))
 
         def update(entry: Entry, targets: Sequence[float]) -> float | None:
-            alpha = alphas.get(self.depends_on(entry) or ())
-            is_one_alpha = len(targets) < 2 or self.depends_on is by_episode
-            return moved(entry.before, targets, alpha) if alpha is not None and is_one_alpha else None
+            q = entry.before
+            for later, target in zip(reversed(range(len(targets))), targets, strict=True):
+                if (alpha := alphas.get(self.depends_on(entry, later) or ())) is None:
+                    return None
+                q += alpha * (target - q)
+            return q
 
         return Fitted(update, falls=(steady[0], steady[-1]) if steady else None)
 
 
-def by_episode(entry: Entry) -> tuple[float, ...]:
+def by_episode(entry: Entry, later: int) -> tuple[float, ...]:
     return (entry.observed.number,)
 
 
-def by_step(entry: Entry) -> tuple[float, ...]:
+def by_step(entry: Entry, later: int) -> tuple[float, ...]:
     return entry.observed.number, entry.t
 
 
-def by_count(entry: Entry) -> tuple[float, ...] | None:
-    return entry.counts.pair[1:] if entry.counts else None
+def by_count(entry: Entry, later: int) -> tuple[float, ...] | None:
+    return (entry.counts.pair[1] - later,) if entry.counts else None
 
 
 @dataclass(frozen=True)

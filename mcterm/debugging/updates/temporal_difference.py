@@ -39,10 +39,10 @@ def _of_next_action(observed: ObservedEpisode, t: int) -> Sequence[float]:
 def _expected(observed: ObservedEpisode, t: int) -> Sequence[float]:
     """Under an ε-greedy policy, with any of the script's numbers as ε."""
     row = observed.next_rows[t]
+    numbers = {*observed.episode.variables.values(), *observed.literals}
+    numbers |= {1 - literal for literal in observed.literals}
     best, mean = max(row), sum(row) / len(row)
-    epsilons = {
-        value for value in (*observed.episode.variables.values(), *observed.literals) if 0.001 <= value <= 1
-    }
+    epsilons = {number for number in numbers if 0.001 <= number <= 1}
     return list({best + epsilon * (mean - best) for epsilon in epsilons}) or [best]
 
 

@@ -6,15 +6,20 @@ from typing import NamedTuple
 
 from mcterm.debugging.faults import Flaw
 from mcterm.debugging.updates.samples import Entry, Sample
-from mcterm.debugging.updates.search import Trial, predict
 from mcterm.debugging.updates.step_sizes import Average, Fitted, Tolerance, averaged, moved
+from mcterm.debugging.updates.trials import Trial, predict
 
 
 class Check(NamedTuple):
     entry: Entry
-    targets: Sequence[float]  # the textbook's. None: it would leave this entry alone
+    targets: Sequence[float]  # the textbook's; none if it would leave this entry alone
     q: float | None  # what the textbook gives; None where that takes a count or an α that is not known
     is_right: bool
+    is_exact: bool  # if not, only the direction of the change could be checked
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.entry.t, self.entry.slot
 
 
 class Textbook:
@@ -52,4 +57,4 @@ class Textbook:
             q = averaged(entry.before, prediction.targets, entry.counts.pair[1]) if entry.counts else None
         if not prediction.targets and sample.options:
             q = entry.before
-        return Check(entry, prediction.targets, q, prediction.is_right)
+        return Check(entry, prediction.targets, q, prediction.is_right, prediction.is_exact)
