@@ -4,13 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import challenges, grading, learning, screens, sizes, training
+from benchmarks import challenges, debugging, grading, learning, screens, sizes, training
 
 GROUPS = {
     "learning": learning.rows,
     "training": training.rows,
     "screens": screens.rows,
     "challenges": challenges.rows,
+    "debugging": debugging.rows,
     "grading": grading.rows,
     "sizes": sizes.rows,
 }

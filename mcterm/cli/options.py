@@ -67,7 +67,7 @@ def table_flags(command: F) -> F:
 
 
 def refuse_without_table(given: dict[str, Any], *others: str) -> None:
-    """Takes the flags for reading a table out of `given`, with any `others` that only a table has a use for."""
+    """Takes the flags for reading a table out of `given`, and any `others` that need one."""
     for name in (*_READING, *others):
         if given.pop(name) is not None:
             raise SettingError(name, "it applies only with --table.")

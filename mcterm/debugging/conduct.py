@@ -1,6 +1,5 @@
 """Faults that are seen directly: in how a script makes its table, and in how it treats its environment."""
 
-
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.naming import Names
 from mcterm.debugging.observed import ObservedTable

@@ -11,8 +11,10 @@ import numpy as np
 from mcterm.analysis import exact
 from mcterm.analysis.solution import Solution
 from mcterm.debugging import conduct
-from mcterm.debugging.choices import Exploration, breaks_ties_to_first, check_choices
+from mcterm.debugging.choice_faults import faults_in_choices
+from mcterm.debugging.choices import breaks_ties_to_first
 from mcterm.debugging.comparison import is_close
+from mcterm.debugging.exploration import Exploration, measure_exploration
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.finding_q import FoundTable
 from mcterm.debugging.naming import Names
@@ -124,10 +126,11 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
     if not (broken or (found.rivals and arithmetic.is_foreign)):  # then it acts by more than this one table
         value, optimal = diagnosis.own_value, diagnosis.optimal
         is_optimal = value is not None and optimal is not None and is_close(value, optimal.value)
-        diagnosis.exploration = check_choices(table, names, is_finished, is_optimal or arithmetic.bootstraps)
-        diagnosis.faults += [
-            fault for fault in diagnosis.exploration.faults if _is_its_own(fault, arithmetic)
-        ]
+        diagnosis.exploration, zeros_suffice = measure_exploration(table), is_optimal or arithmetic.bootstraps
+        faults = faults_in_choices(table, diagnosis.exploration, names, is_finished, zeros_suffice)
+        diagnosis.faults += [fault for fault in faults if _is_its_own(fault, arithmetic)]
+        if any(fault.code == "takes-worst" for fault in faults):
+            diagnosis.exploration = Exploration()  # it was measured against the best action
     diagnosis.faults += filter(None, (conduct.steps_after_end(table), conduct.same_seed(table, level)))
     if found.rivals:
         others = printable(" or ".join(found.rivals))

@@ -28,7 +28,7 @@ class FoundTable(NamedTuple):
 
 
 def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
-    """Q is the table that is named so. Failing that, it is the one that a rule fits and the actions follow."""
+    """Q is the table that is named so. Failing that, it is one that a rule fits and the actions follow."""
     logs = [log for log in recording.tables.values() if not _is_scratch(log)]
     if variable:
         logs = [_named(logs, variable)]

@@ -7,7 +7,7 @@ from mcterm.worlds.level import Level
 
 
 class Names:
-    """As the script has them, so that its author can look them up, with the level's words where it has any."""
+    """As the script has them, so that its author can look them up, and in the level's words too."""
 
     def __init__(self, table: ObservedTable, level: Level | None) -> None:
         self._table, self._level = table, level

@@ -180,7 +180,7 @@ class ObservedTable:
 
     @property
     def holds_integers(self) -> bool:
-        """A list of Python's 0s is not yet a table of integers: it becomes one if it stays so as it changes."""
+        """A list of Python's 0s counts only if it still holds integers once it has changed."""
         is_an_array = bool(self.log.facts.shape) or self.log.facts.number_type != "int64"
         return "int" in self.log.facts.number_type and (is_an_array or bool(self.changed_slots))
 

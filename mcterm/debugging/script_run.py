@@ -6,7 +6,8 @@ from concurrent.futures import Future
 from mcterm.debugging import comparison
 from mcterm.debugging.process import ScriptProcess
 from mcterm.debugging.recording import ScriptRecord
-from mcterm.debugging.report import Report, report_on
+from mcterm.debugging.report import Report
+from mcterm.debugging.reporting import report_on
 from mcterm.support.signals import on_stop_request
 
 _SECONDS_BEFORE_WARMING_UP = 0.5
@@ -35,7 +36,7 @@ class ScriptRun:
         return True
 
     def report(self) -> Report:
-        """As things stand. It never changes afterwards. Raises InputError if there is nothing to report on."""
+        """As things stand, and fixed so. Raises InputError if there is nothing to report on."""
         with self._lock:
             if self._record.ending:
                 self._final = self._final or report_on(self._record, self._variable)

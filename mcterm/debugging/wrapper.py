@@ -1,4 +1,4 @@
-"""`mcterm.debug`: the same checks from inside a notebook or a program, on any environment that it hands over."""
+"""`mcterm.debug`: the same checks from inside a notebook or a program, on any environment."""
 
 import sys
 from collections.abc import Callable
@@ -9,7 +9,8 @@ from mcterm.debugging.probe.listener import Listener
 from mcterm.debugging.probe.messages import Ending
 from mcterm.debugging.probe.tables import could_be_a_table
 from mcterm.debugging.recording import ScriptRecord
-from mcterm.debugging.report import Report, report_on
+from mcterm.debugging.report import Report
+from mcterm.debugging.reporting import report_on
 from mcterm.support.errors import InputError
 
 

@@ -49,7 +49,7 @@ class ScriptSession(Session):
         self.replays = []
 
     def _record(self) -> None:
-        """First it passes over any episodes that cannot be shown, so that the replay starts from the right Q."""
+        """It first passes over episodes that cannot be shown, so that the replay starts from the right Q."""
         self._go_to(self._learner.episodes)
         if self._learner.next_shown is not None:
             super()._record()

@@ -40,7 +40,7 @@ class Session:
     ) -> None:
         """With `episodes` or `until_stable`, it pauses where `train` would stop.
 
-        The coach and the captions speak of settings to change, so they are left out for a learner that has none.
+        The coach and the captions speak of settings to change, so a learner that has none is not coached.
         """
         self._trainer = Trainer(learners)
         self.autosaver = Autosaver(self._trainer)

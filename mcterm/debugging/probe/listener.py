@@ -37,7 +37,7 @@ class Listener:
         table: Callable[[], Any] | None = None,
         actions: int | None = None,
     ) -> None:
-        """`send` takes the number of an environment, and a message about it. The rest is found if not given."""
+        """`send` takes the number of an environment, and a message about it. The rest may be left out."""
         self.obstacle = ""
         self._send, self._table, self._actions = send, table, actions
         self._recorders: dict[str, Recorder] = {}

@@ -7,8 +7,9 @@ from typing import Any
 from mcterm.debugging.faults import Fault, Flaw
 from mcterm.debugging.naming import Names
 from mcterm.debugging.observed import ObservedTable
-from mcterm.debugging.updates import monte_carlo, returns
+from mcterm.debugging.updates import returns
 from mcterm.debugging.updates.monte_carlo import MonteCarlo
+from mcterm.debugging.updates.monte_carlo_rules import OF_SEVERAL_EPISODES, ONE_AT_A_TIME
 from mcterm.debugging.updates.own_rewards import rule_with_own_rewards
 from mcterm.debugging.updates.rules import Family
 from mcterm.debugging.updates.search import Search
@@ -19,6 +20,7 @@ from mcterm.debugging.updates.trials import Trial
 from mcterm.support.text import number, plural, printable
 
 _FEWEST_EPISODES_TO_BE_UNEXPLAINED = 10
+_FEWEST_FOR_ALPHA = 5  # episodes, before which one that falls looks constant
 _ENOUGH_TO_LOOK_NO_FURTHER = 15  # episodes
 _UNEXPLAINED = Flaw(
     "unexplained-update",
@@ -67,7 +69,7 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
     if _is_settled(best) and not best[0].misses:
         return _explained(best, searches[0], names)
     changes_other_pairs = _changes_other_pairs(searches[0])
-    for grouping in monte_carlo.OF_SEVERAL_EPISODES:
+    for grouping in OF_SEVERAL_EPISODES:
         is_worth_trying = changes_other_pairs and not searches[0].family.rules[0].bootstraps
         if is_worth_trying and not _is_settled(best) and (family := MonteCarlo(table, grouping)).episodes:
             best = Search(table, family).best([trial for trial in best if trial.is_convincing])
@@ -88,7 +90,7 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
         return found
     if has_a_twin or changes_other_pairs:
         return _foreign(
-            "It is not plain Monte Carlo, Sarsa or Q-learning, as it may be with traces, n steps, planning or "
+            "It is not plain Monte Carlo, Sarsa or Q-learning: it may have traces, n steps, planning or "
             "two tables. Its updates are unchecked."
         )
     return _unexplained(searches[0], names)
@@ -98,7 +100,7 @@ def _families(table: ObservedTable) -> Iterator[Family]:
     """Those that the timing of its changes allows, the likeliest first."""
     changing = [observed for observed in table.learning_episodes if observed.changes]
     if sum(observed.changes_before_its_end for observed in changing) <= 0.1 * len(changing):
-        yield MonteCarlo(table, monte_carlo.ONE_AT_A_TIME)
+        yield MonteCarlo(table, ONE_AT_A_TIME)
     yield TemporalDifference(table)
 
 
@@ -122,7 +124,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
         method=agreed(lambda trial: trial.rule.description.method),
         visits=agreed(lambda trial: trial.rule.description.visits),
         gamma=agreed(lambda trial: trial.rule.gamma),
-        alpha=agreed(lambda trial: trial.fitted.alpha),
+        alpha=agreed(lambda trial: trial.fitted.alpha) if first.confirmed >= _FEWEST_FOR_ALPHA else None,
         alpha_falls=first.fitted.falls,
         alpha_words=first.step_size.words,
         checked=first.confirmed,

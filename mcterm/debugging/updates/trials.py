@@ -59,7 +59,13 @@ class Trial:
 
     @property
     def has_enough_evidence(self) -> bool:
-        least = ENOUGH_EPISODES if self.step_size.is_flexible else min(ENOUGH_EPISODES, self.tried / 2)
+        # In the first few episodes, all the ways of counting are much alike.
+        is_miscounting = any(flaw.code == "wrong-count" for flaw in self.flaws)
+        least = (
+            ENOUGH_EPISODES
+            if self.step_size.is_flexible or is_miscounting
+            else min(ENOUGH_EPISODES, self.tried / 2)
+        )
         return self.confirmed >= least
 
     @property
