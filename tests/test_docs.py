@@ -105,6 +105,7 @@ def test_every_key_and_limit_of_a_challenge_file_is_described():
 
 def test_the_stated_limits_are_the_real_ones():
     counts = limits.MAP_SIDE, limits.HEADER_CHARACTERS, limits.OUTCOMES, limits.MAX_STEPS, limits.RUNS
+    counts += limits.PICKLE_INSTRUCTIONS, limits.TABLE_NESTING, limits.TABLE_ARCHIVE_ARRAYS
     sizes = limits.LEVEL_FILE_BYTES, limits.TABLE_FILE_BYTES, limits.SAVE_UNPACKED_BYTES
     stated = [f"{count:,}" for count in counts] + [f"{size // 2**20:,} MB" for size in sizes]
     assert [limit for limit in [*stated, f"{limits.REWARD:g}"] if limit not in text_of("levels.md")] == []

@@ -20,10 +20,15 @@ def _numbers_to_judge(level: Level, table: Table) -> tuple[Floats, Bools] | None
     counts = (table.given & level.model.reachable_observations)[:, None]
     if table.q is not None:
         # A table may rule an action out by giving it −∞.
-        return table.q, counts & level.model.legal & (table.q > -limits.ESTIMATE)
+        return _overflowed(table.q), counts & level.model.legal & (table.q > -limits.ESTIMATE)
     if table.v is not None:
-        return table.v[:, None], counts
+        return _overflowed(table.v)[:, None], counts
     return None
+
+
+def _overflowed(numbers: Floats) -> Floats:
+    """With ±∞ for any that are too large to square."""
+    return np.where(np.abs(numbers) < limits.ESTIMATE, numbers, np.copysign(np.inf, numbers))
 
 
 def errors_of(level: Level, table: Table, exact: Solution, listed: int = 10) -> Errors | None:
@@ -35,7 +40,7 @@ def errors_of(level: Level, table: Table, exact: Solution, listed: int = 10) -> 
     places = np.flatnonzero(counts & np.isfinite(truth))
     if not len(places):
         return None
-    gaps = np.abs(numbers.ravel()[places].clip(-limits.ESTIMATE, limits.ESTIMATE) - truth.ravel()[places])
+    gaps = np.abs(numbers.ravel()[places] - truth.ravel()[places])
     furthest = np.argpartition(-gaps, min(listed, len(gaps)) - 1)[:listed]
     worst = []
     for index in sorted(furthest.tolist(), key=lambda index: (-gaps[index], index)):
@@ -70,12 +75,12 @@ def doubts_about_numbers(level: Level, table: Table, gamma: float) -> Iterator[s
     numbers, counts = judged
     if counts.any() and not numbers[counts].any():
         yield "Every value in it is 0: it has learned nothing, or was saved before it was filled in."
-    numbers = numbers.clip(-limits.ESTIMATE, limits.ESTIMATE)
     lowest, highest = return_bounds(level.model, gamma)
-    for side, bound, excess in (("above", highest, numbers - highest), ("below", lowest, lowest - numbers)):
-        beyond = counts & (excess > 1e-6 * max(abs(bound), 1))
+    for side, bound, sign in (("above", highest, 1), ("below", lowest, -1)):
+        beyond = counts & (sign * numbers > sign * bound + 1e-6 * max(abs(bound), 1))
         if beyond.any():
-            observation, column = np.unravel_index(np.where(beyond, excess, 0).argmax(), numbers.shape)
+            furthest = np.where(beyond, sign * numbers, -np.inf).argmax()
+            observation, column = np.unravel_index(furthest, numbers.shape)
             yield (
                 f"No return here is {side} {number(bound)} at γ {gamma:g}, yet it has "
                 f"{plural(int(beyond.sum()), 'value')} {side} that, such as "

@@ -43,7 +43,8 @@ def run(
         raise InputError("none of the tables could be graded.")
     if failed := sum(margin is not None and not record.get("passed") for record in records):
         who = f"{failed:,} of {plural(len(records), 'table')} not" if is_class else "Not"
-        note(f"{who} within {margin:g} of the exact answer.")
+        aim = "the optimum" if grader.policy is None else "the exact values"
+        note(f"{who} within {margin:g} of {aim}.")
         raise click.exceptions.Exit(1)
 
 
@@ -94,7 +95,7 @@ def _grade_class(
     if as_json:
         print_json({"grades": records})
     else:
-        from mcterm.render.grade_report import print_class_list
+        from mcterm.render.class_list import print_class_list
 
         print_class_list(console(), grader.level, records)
     note(*grader.notes)

@@ -23,8 +23,8 @@ from mcterm.support.text import number
 
 _POOR = 0.3  # a shortfall, as a share of the optimum's size, from which other readings are tried
 _FAR_BETTER = 0.25  # the share of the shortfall, or of the error, that may be left
-_MORE_AGREEMENT = 0.1
-_LEAST_CHOICES = 6  # with fewer states, some order fits anything
+_MORE_AGREEMENT = 0.1  # as a share of the states
+_MORE_STATES_AGREEING = 5  # on a small level, some order fits anything a little better
 _MOST_ACTIONS_TO_PERMUTE = 6
 _GUESSES_SOLVED = 2
 
@@ -48,12 +48,12 @@ def _is_far_better(best: float, value: float, other_best: float, other_value: fl
 
 def other_order_or_layout(scorer: Scorer, table: Table, value: float) -> BetterFit | None:
     assert table.policy is not None
-    if scorer.choices < _LEAST_CHOICES:
+    if scorer.choices < _MORE_STATES_AGREEING:
         return None
     guesses = [(_laid_out(name), "--layout", name, policy) for name, policy in table.other_layouts]
     for order, policy in _likely_orders(scorer, table):
         guesses.append((f"with its actions as {', '.join(order)}", "--actions", ",".join(order), policy))
-    enough = min(scorer.agreement(table.policy) + _MORE_AGREEMENT, 1.0)
+    enough = scorer.agreement(table.policy) + max(_MORE_AGREEMENT, _MORE_STATES_AGREEING / scorer.choices)
     guesses.sort(key=lambda guess: -scorer.agreement(guess[-1]))
     best = scorer.optimal.value
     for how, flag, setting, policy in guesses[:_GUESSES_SOLVED]:
@@ -114,7 +114,7 @@ def other_level(
 def _numbers_agree(scorer: Scorer, table: Table, other: Scorer, there: Table, score: float) -> bool:
     """A half-learned table for slippery ice often heads straight for the goal too, but its Q tells which."""
     if table.q is not None and there.q is not None:
-        return bellman_residual(other.level, there.q) < 0.5 * bellman_residual(scorer.level, table.q)
+        return bellman_residual(other.level, there.q) < bellman_residual(scorer.level, table.q)
     return other.optimal.value - score < 1e-9
 
 

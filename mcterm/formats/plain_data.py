@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
     names_actions: bool = False  # at each value, so that its columns are now in the level's own order
     names_its_axes: bool = False  # so that its keys are in the level's own order
     where: str = ""  # its name, in a file that holds other things too
+    doubt: str = ""
     gamma: Any = None  # the rest is from mcterm's own export
     predicts: str = ""
     greedy: Any = None  # laid out like `data`: 1 for the actions of the run's policy

@@ -23,7 +23,7 @@ from mcterm.support.text_tables import (
     separator_of,
     split_rows,
 )
-from mcterm.worlds.level import Level
+from mcterm.worlds.level import FOG, Level
 
 _NUMBER = re.compile(r"[-+−]?([\d.,]*\d[.,]?(e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
 _NOTHING = ("", "null", "none", "na")
@@ -52,6 +52,15 @@ class Sheet(NamedTuple):
                 raise InputError(f"line {line}: {quoted(cell)} is not a number.") from None
         return np.array(numbers)
 
+    def refuse_words_among_numbers(self) -> None:
+        """One character may stay, as the mark of a wall or a hole on a map."""
+        for column, cells in enumerate(self.columns):
+            if cells.dtype != object or FOG in cells:
+                continue
+            words = [cell for cell in cells if cell.lower() not in _NOTHING and not _NUMBER.fullmatch(cell)]
+            if 2 * len(words) < len(cells) and words and all(len(word) > 1 for word in words):
+                self.numbers(column)
+
 
 def rows_of(text: str) -> tuple[list[Row], str | None]:
     """Without comments, and without columns that are empty throughout. Also what set the cells apart."""
@@ -63,7 +72,7 @@ def rows_of(text: str) -> tuple[list[Row], str | None]:
     lines = [line for line in lines if not _RULED_LINE.fullmatch(line.text)]
     sample = lines[-LINES_TO_JUDGE_BY:]
     if 2 * sum(bool(_LABELLED.match(line.text)) for line in sample) > len(sample):
-        return [_labelled_row(line) for line in lines], ":"
+        return [row for row in map(_labelled_row, lines) if row.cells], ":"
     separator = separator_of(lines)
     if separator == "," and all(_SPACED_DECIMAL_COMMAS.fullmatch(line.text[:1000]) for line in sample):
         separator = None
@@ -97,7 +106,7 @@ def sheet_of(level: Level, rows: list[Row]) -> Sheet:
     if not body:
         raise InputError("there are no rows of numbers in it.")
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    has_index = len(body) > 1 and _is_header_beside_an_index(body[0].cells, width)
+    has_index = len(body) > 1 and _is_header_beside_an_index(level, body[0].cells, width)
     if has_index:
         body = body[1:]
     for line, cells in body:
@@ -156,13 +165,13 @@ def _first_row_of_data(level: Level, rows: list[Row]) -> int:
     return next((place for place, row in enumerate(rows) if is_data(row.cells)), len(rows))
 
 
-def _is_header_beside_an_index(cells: list[str], width: int) -> bool:
+def _is_header_beside_an_index(level: Level, cells: list[str], width: int) -> bool:
     """Whether a first row is pandas's 0, 1, 2, …, with an empty corner or a word over the index."""
     if len(cells) == width - 1:
         return counts_from_zero(cells)
     names = [cell for cell in cells if not re.search(r"\d", cell)]
     numbered = cells[len(names) :]
-    return len(cells) == width and bool(names) and bool(numbered) and counts_from_zero(numbered)
+    return bool(names and numbered) and counts_from_zero(numbered) and not action_names(level, names)
 
 
 def _as_column(cells: Any) -> NDArray[Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,21 +9,14 @@ import numpy as np
 from mcterm.analysis.table import Holds
 from mcterm.formats.plain_data import Candidate, dictionary_of
 from mcterm.formats.sheet_columns import Sheet, long_sheet, rows_of, sheet_of
-from mcterm.formats.table_names import INITIALS, Key, action_columns, action_name, key_parts
+from mcterm.formats.sheet_headers import column_names, state_columns
+from mcterm.formats.table_names import Key, action_columns, key_parts, names_every_action
 from mcterm.support.errors import InputError
 from mcterm.support.text import plural
 from mcterm.support.text_tables import Row
 from mcterm.worlds.layouts import fitting
 from mcterm.worlds.level import Level
 
-_SYNONYMS = {
-    "row": ("r",),
-    "column": ("c", "col"),
-    "action": ("best-action", "optimal-action", "greedy-action", "policy", "variable"),
-    "q": ("qvalue", "value", "values"),
-    "probability": ("prob", "pi"),
-    "down": ("v",),
-}
 _VALUE_HEADS = ("v", "v-s", "value", "values", "state-value")
 
 
@@ -36,11 +28,12 @@ def sheet_candidates(level: Level, text: str) -> list[Candidate]:
         if chart := level.read_chart(rows):
             return [Candidate(chart, names_its_axes=True)]
         sheet = sheet_of(level, _with_arrows_apart(level, rows))
-    headers = [(_heads(level, row.cells), row) for row in reversed(sheet.above)]
+    headers = [(column_names(level, row.cells), row) for row in reversed(sheet.above)]
     if headers:
         heads, row = max(headers, key=lambda header: len({*header[0]} & {*level.actions, "action"}))
         if named := _by_header(level, sheet, heads, row):
             return [named]
+    sheet.refuse_words_among_numbers()
     return list(_without_header(level, sheet))
 
 
@@ -51,23 +44,6 @@ def _with_arrows_apart(level: Level, rows: list[Row]) -> list[Row]:
     if not level.board or len(mapped) != level.board.terrain.height or len(rows) > len(mapped) + 2:
         return rows
     return [Row(line, list(cells[0])) for line, cells in mapped]
-
-
-def _heads(level: Level, cells: list[str]) -> list[str]:
-    heads = ["v" if cell.lower() == "v" else action_name(cell) for cell in cells]
-    if {"x", "y"} <= set(heads) and not {"row", "column"} <= set(heads):
-        raise InputError("x and y can each mean the row or the column. Name those columns row and column.")
-    count = len(level.actions)
-    for initials, start in product(INITIALS, reversed(range(len(heads)))):
-        letters = heads[start : start + count]
-        if sorted(letters) == sorted(initials) and set(initials.values()) == set(level.actions):
-            heads[start : start + count] = [initials[letter] for letter in letters]
-    for name, synonyms in _SYNONYMS.items():
-        needs = {"q": "action", "down": "up"}.get(name)  # alone, `value` and `v` are a state's value
-        found = [word for word in synonyms if word in heads]
-        if found and name not in heads and (needs is None or needs in heads):
-            heads[heads.index(found[0])] = name
-    return heads
 
 
 def _by_header(level: Level, sheet: Sheet, heads: list[str], header: Row) -> Candidate | None:
@@ -103,16 +79,6 @@ def _by_header(level: Level, sheet: Sheet, heads: list[str], header: Row) -> Can
     return None
 
 
-def _state_columns(level: Level, heads: list[str], values_from: int) -> tuple[list[int], bool]:
-    """Those with names for a state's parts, or else the ones before the values; and which of the two."""
-    own = [name.replace("_", "-") for name in level.state_fields]
-    for names in (own, ["state"], ["row", "column"]):
-        if set(names) <= set(heads):
-            return [heads.index(name) for name in names], len(names) > 1
-    named = [column for column in range(values_from) if heads[column]]  # an index column has no name
-    return named or list(range(values_from)), False
-
-
 def _keys(sheet: Sheet, columns: list[int], rows: Any = slice(None)) -> list[Key]:
     cells = [sheet.columns[column][rows] for column in columns]
     if all(_is_whole(part) for part in cells):
@@ -125,7 +91,7 @@ def _is_whole(cells: Any) -> bool:
 
 
 def _by_state(level: Level, sheet: Sheet, heads: list[str], values_from: int, values: Any) -> Candidate:
-    columns, are_named = _state_columns(level, heads, values_from)
+    columns, are_named = state_columns(level, heads, values_from)
     if not columns:
         return Candidate(values)
     return Candidate(dictionary_of(_keys(sheet, columns), values.tolist()), names_its_axes=are_named)
@@ -133,7 +99,7 @@ def _by_state(level: Level, sheet: Sheet, heads: list[str], values_from: int, va
 
 def _runs(level: Level, sheet: Sheet, heads: list[str], values_from: int) -> tuple[list[int], bool, Any]:
     """The state columns, whether they are named, and which lines have another state than the one above."""
-    columns, are_named = _state_columns(level, heads, values_from)
+    columns, are_named = state_columns(level, heads, values_from)
     if not columns:
         raise InputError(f"it needs columns named {', '.join(level.state_fields)} to say each line's state.")
     changes = np.any([sheet.columns[each][1:] != sheet.columns[each][:-1] for each in columns], axis=0)
@@ -174,11 +140,15 @@ def _by_pair(level: Level, sheet: Sheet, heads: list[str], value_head: str) -> C
         cell = sheet.columns[heads.index(head)][:1].tolist()[0] if head in heads else None
         return None if cell == "" or (isinstance(cell, float) and np.isnan(cell)) else cell
 
+    doubt = ""
+    if value_head == "q" and (missing := len(rows) * count - len(places)):
+        doubt = f"It has no line for {plural(missing, 'action')} of its states: Q was taken as 0 there."
     predicts = str(about_run("predicts") or "")
     return Candidate(
         table_of(value_head),
         names_actions=are_names,
         names_its_axes=are_named or "mcterm" in heads,
+        doubt=doubt,
         gamma=about_run("gamma"),
         predicts=predicts,
         greedy=table_of("greedy") if predicts and "greedy" in heads else None,
@@ -193,6 +163,9 @@ def _cells(sheet: Sheet, columns: range) -> Any:
 def _without_header(level: Level, sheet: Sheet) -> Iterator[Candidate]:
     """Its first row and column may be values, or the numbers that pandas gives them; or states may lead."""
     width, count = len(sheet.columns), len(level.actions)
+    if width > 1 and sheet.columns[0].dtype == object and names_every_action(level, sheet.columns[0]):
+        yield Candidate(dict(zip(sheet.columns[0], _cells(sheet, range(1, width)).tolist(), strict=True)))
+        return
     bodies = [sheet]
     if not sheet.has_index and len(sheet.lines) > 1 and _is_numbered(_cells(sheet, range(width))[0], 0):
         headless = sheet._replace(columns=[cells[1:] for cells in sheet.columns], lines=sheet.lines[1:])

@@ -10,7 +10,6 @@ from mcterm.formats.plain_data import Unreadable, refuse_repeats
 from mcterm.formats.table_names import Key, action_columns, key_parts, names_every_action
 from mcterm.formats.table_placements import Placement, placements_by_key
 from mcterm.support.errors import InputError
-from mcterm.support.text import plural
 from mcterm.worlds.layouts import fitting
 from mcterm.worlds.level import Level
 
@@ -186,11 +185,13 @@ def _by_pair(level: Level, pairs: list[tuple[Key, Any]], values: list[Any]) -> E
     ]
     if len(set(places)) < len(places):
         raise InputError("it gives a state and action twice.")
+    if len(rows) == len(places) > len(level.actions) and (numbers != 1).any():
+        raise InputError("it has one action and one number a state. Give only the actions, or all of Q.")
     cells = np.zeros((len(rows), len(level.actions)))
     cells[tuple(np.array(places).T)] = numbers
-    return _by_state(level, list(rows), cells, " and their actions")._replace(names_actions=are_names)
+    return _by_state(level, list(rows), cells, " and action")._replace(names_actions=are_names)
 
 
 def _by_state(level: Level, states: list[Key], cells: NDArray[Any], more: str) -> Entries:
-    form = f"for {plural(len(states), 'listed state')}{more}"
+    form = f"keyed by state{more}"
     return Entries(cells, placements_by_key(level, states), form, len(states[0]) == 1)

@@ -28,6 +28,7 @@ _PICKLE_SUFFIXES = (".pkl", ".pickle", ".p", ".pck")
 # Protocols 2 and up say so. 0 and 1 begin with a class's name, or an empty container that is remembered.
 _PICKLE_START = re.compile(rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n[pq]|\(+[dl]p\d+\n|\(*[\]}]q[\0\1]|\(+c[\w.]+\n")
 _PANDAS_FOOTER = re.compile(r"\n(\[\d+ rows x \d+ columns\]|(Name|Length|dtype): .*)\s*$")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NOT_A_TABLE = "it is not a kind of file that holds a table. Save it as .npy, a pickle, CSV or JSON."
 
 
@@ -63,6 +64,7 @@ def candidates_in_file(level: Level, path: Path, content: bytes) -> list[Candida
 
 
 def _candidates_in_text(level: Level, text: str) -> list[Candidate]:
+    text = _COLOUR_CODE.sub("", text)
     if footer := _PANDAS_FOOTER.search(text, max(len(text) - 200, 0)):
         text = text[: footer.start()]
     if not looks_printed(text):

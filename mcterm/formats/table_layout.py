@@ -38,7 +38,7 @@ def laid_out(
     warnings = [meaning.doubt] if meaning.doubt else []
     if best:
         warnings.append(
-            f"It was read by {_axes(chosen)}: read by {_axes(placements[0])}, it has "
+            f"Its states were read as {_axes(chosen)}, because {_axes(placements[0])} puts "
             f"{_entries(strays[0])} in states that cannot occur. To insist, add --layout {placements[0].name}"
         )
     if strays[best] and meaning.holds is not Holds.POLICY:

@@ -64,7 +64,7 @@ def meaning_of(level: Level, cells: NDArray[Any], holds: Holds | None) -> Meanin
     zero_is_blank = bool(given.all())  # or else it has a mark of its own for a blank
     filled = cells != 0 if zero_is_blank else given
     return Meaning(
-        Holds.POLICY, "a policy, by action number", weights, filled, given, zero_is_blank, doubt=doubt
+        Holds.POLICY, "a policy of action numbers", weights, filled, given, zero_is_blank, doubt=doubt
     )
 
 
@@ -76,7 +76,7 @@ def _for_each_action(numbers: Floats, holds: Holds | None) -> Meaning:
     if holds is not Holds.Q and are_probabilities(known):
         # A Q that is nearly all zeros may have a row or two that sum to 1 by chance.
         if holds is Holds.POLICY or 4 * has_any.sum() >= len(known):
-            return Meaning(Holds.POLICY, "a policy, by probability", known, filled, has_any)
+            return Meaning(Holds.POLICY, "a policy of probabilities", known, filled, has_any)
     elif holds is Holds.POLICY:
         if not np.isin(known, (0, 1)).all():
             raise InputError("its rows do not sum to 1, so they are not a policy's probabilities.")
@@ -121,7 +121,7 @@ def _policy_in_words(level: Level, words: list[str]) -> Meaning:
         elif word.lower() not in _NO_ACTION:
             unknown[entry] = word
     given = np.asarray(weights.any(axis=1))
-    return Meaning(Holds.POLICY, "a policy, by action name", weights, given, given, False, True, unknown)
+    return Meaning(Holds.POLICY, "a policy of named actions", weights, given, given, False, True, unknown)
 
 
 def _parts(word: str) -> list[str]:

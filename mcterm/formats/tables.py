@@ -150,6 +150,8 @@ def _table(level: Level, candidate: Candidate, told: _Told) -> Table:
     if candidate.names_its_axes:
         entries = entries._replace(placements=entries.placements[:1])
     table = laid_out(level, entries, meaning, order, told.layout)
+    if candidate.doubt:
+        table.warnings.append(candidate.doubt)
     if candidate.gamma is None and not candidate.predicts:
         return table
     has_policy = bool(candidate.predicts) and candidate.greedy is not None

@@ -1,6 +1,7 @@
 """Levels that are easily taken for each other, such as the lake with and without slip."""
 
 from mcterm.worlds.gym_ids import PREFIX, GymId
+from mcterm.worlds.kinds.lake import LakeLevel
 from mcterm.worlds.level import Level
 
 _FROZEN_LAKES = {
@@ -16,13 +17,15 @@ _FROZEN_LAKES = {
         "FFFHFFFG",
     ): "FrozenLake8x8-v1",
 }
+_MOST_CELLS_IN_A_NAME = 400
 _CLIFFS = ("CliffWalking-v1", "CliffWalkingSlippery-v1")
 
 
 def with_other_slip(level: Level) -> str | None:
     """The name of Gymnasium's level with the same map, which slips if this one does not, and the reverse."""
     rows, slips = level.spec.rows, level.model.is_random
-    if rows and set("".join(rows)) <= set("SFHG") and level.gym_observes_place:
+    is_lake = LakeLevel.claims_bare_map(level.spec.symbols_used) and not level.model.wandering_costs
+    if is_lake and len("".join(rows)) <= _MOST_CELLS_IN_A_NAME:
         if rows in _FROZEN_LAKES:
             lake = GymId(_FROZEN_LAKES[rows], {})
         else:

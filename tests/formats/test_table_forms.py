@@ -81,6 +81,7 @@ Q_FORMS = {
     "a log of rows": "".join(f"{state}: {lines([row], ', ')}" for state, row in BY_STATE.items()),
     "records": json.dumps([{"state": s, "action": a, "q": Q[s, a]} for s, a in np.ndindex(16, 4)]),
     "a column under each action": json.dumps({ACTIONS[a]: dict(enumerate(Q[:, a])) for a in (3, 1, 2, 0)}),
+    "a row for each action": lines([["", *range(16)], *([ACTIONS[a], *Q[:, a]] for a in (3, 1, 2, 0))]),
     "an object": Learner(),
     "a tuple": (np.array(POLICY), np.full((16, 4), 7.0), Q, [0.0] * 100),
     "a checkpoint": {"episode": 9, "agent": {"counts": Q + 1, "Q": Q}, "rewards": [1.0] * 16},
@@ -112,6 +113,8 @@ POLICY_FORMS = {
     "items": "0,1\n" + lines(enumerate(POLICY)),
     "named columns": "state,best_action,value\n"
     + lines([[n, ACTIONS[a], 0.5] for n, a in enumerate(POLICY)]),
+    "the state last": "action,state\n" + lines([[ACTIONS[a], n] for n, a in enumerate(POLICY)]),
+    "in colour": lines(on_map([f"\x1b[32m{arrow}\x1b[0m" for arrow in "←↓→↑"]), " "),
     "a line a state": lines([[f"State {n}:", ACTIONS[a].upper()] for n, a in enumerate(POLICY)], " "),
     "by cell": lines([[f"{divmod(n, 4)}:", ACTIONS[a]] for n, a in enumerate(POLICY)], " "),
     "words": json.dumps([ACTIONS[action] for action in POLICY]),
@@ -179,6 +182,8 @@ BLACKJACK_FORMS = {
     "pairs": str({(key, action): q[action] for key, q in BOOK_KEYS.items() for action in (0, 1)}),
     "columns": "player,dealer_card,ace,hit,stand\n"
     + lines([[*key, *q[::-1]] for key, q in BOOK_KEYS.items()]),
+    "columns in any order": "Usable Ace,Q_stick,Q_hit,Dealer Card,Player Sum\n"
+    + lines([[a, *q, d, s] for (s, d, a), q in BOOK_KEYS.items()]),
     "blank below 12": padded(BOOK, (32, 11, 2)),
     "22 sums": padded(BOOK, (22, 11, 2)),
     "the ace first": np.moveaxis(padded(BOOK, (25, 11, 2)), 2, 0),
@@ -226,6 +231,11 @@ def test_two_tables_of_one_kind_draw_a_warning():
     assert "Q1 was read, and not Q2" in read({"Q1": Q, "Q2": Q / 2}).warnings[0]
 
 
+def test_a_missing_line_draws_a_warning():
+    text = "state,action,q\n" + lines([[*pair, Q[pair]] for pair in np.ndindex(16, 4)][1:])
+    assert "no line for 1 action" in read(text).warnings[0]
+
+
 def test_an_archive_of_arrays():
     np.savez_compressed("run.npz", returns=np.arange(9), q=Q)
     assert (read(Path("run.npz")).q == Q).all()
@@ -251,10 +261,11 @@ def test_a_long_file_reads_as_a_short_one(monkeypatch):
         ("[" * 50_000, "limit of 40"),
         ([action + 1 for action in POLICY], "actions count from 0 to 3"),
         (["lefft"] + ["up"] * 15, "'lefft' at state 0 is not an action here. Did you mean left"),
-        (lines(Q).replace("0.175", "O.175"), "'O.175' is not a number"),
+        (lines(Q).replace("0.175", "O.175"), "line 2: 'O.175' is not a number"),
         ({**BY_STATE, 16: Q[0]}, "16 is not a state"),
         ({"Q": Q[:15], "policy": POLICY}, r"Q in it: its shape is \(15, 4\)"),
         ("{0: [1, 2, 3, 4], 0: [4, 3, 2, 1]}", "given twice"),
+        (lines([[n, action, -2.5] for n, action in enumerate(POLICY)]), "one action and one number"),
         ("", "empty"),
         ({}, "empty"),
         (Q * 1j, "rows of numbers"),

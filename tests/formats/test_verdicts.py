@@ -24,10 +24,10 @@ def tables(own_folders):
 @pytest.mark.parametrize(
     ("line", "value", "doubt"),
     [
-        ("blackjack blackjack-flat-sum-fastest.csv", -0.075852, "read by [ace, dealer, sum]"),
+        ("blackjack blackjack-flat-sum-fastest.csv", -0.075852, "read as [ace, dealer, sum]"),
         ("blackjack blackjack-dict-items.csv", -0.075852, None),
         ("blackjack blackjack-chart.csv", -0.075852, None),
-        ("bend.txt bend-column-major.csv", -6, "read by [column, row]"),
+        ("bend.txt bend-column-major.csv", -6, "read as [column, row]"),
         (f"{LAKE} lake-not-slippery.csv --gamma 0.8", 0.0062077, f"{LAKE}:is_slippery=false"),
         (f"{LAKE}:is_slippery=false lake-not-slippery.csv --gamma 0.8", 0.32768, None),
         (f"{LAKE} lake-printed-q.txt", 0.532480, None),
@@ -96,6 +96,10 @@ def test_a_half_learned_table_is_not_sent_to_another_level():
     lake = mcterm.load_level(LAKE)
     agents = [mcterm.Agent(lake, seed=seed).train(2000) for seed in range(20)]
     assert [result.command for agent in agents if (result := mcterm.grade(lake, agent.q)).command] == []
+
+
+def test_a_grid_of_the_same_letters_is_not_taken_for_a_lake():
+    assert mcterm.grade("corners", [0] * 15 + [1]).command == ""
 
 
 def test_a_policy_is_scored_by_its_probabilities():
