@@ -57,9 +57,10 @@ def other_order_or_layout(scorer: Scorer, table: Table, value: float) -> BetterF
     guesses.sort(key=lambda guess: -scorer.agreement(guess[-1]))
     best = scorer.optimal.value
     for how, flag, setting, policy in guesses[:_GUESSES_SOLVED]:
-        if scorer.agreement(policy) >= enough and _is_far_better(
-            best, value, best, score := scorer.value(policy)
-        ):
+        if scorer.agreement(policy) < enough:
+            break
+        score = scorer.value(policy)
+        if _is_far_better(best, value, best, score):
             reason = f"It fits far better {how}: it would score {number(score)}, not {number(value)}."
             return BetterFit(reason, {flag: setting})
     return None

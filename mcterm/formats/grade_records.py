@@ -13,7 +13,8 @@ from mcterm.worlds.level import Level, State
 CLASS_LIST = "grades"  # what such an export is of
 _HEADS = (
     *("file", "holds", "greedy_value", "optimal_value", "capped_value", "arrival_chance", "mistake_count"),
-    *("rms_error", "largest_error", "gamma", "max_steps", "passed", "reading", "warnings", "error"),
+    *("rms_error", "largest_error", "gamma", "max_steps", "passed", "predicts", "reading", "warnings"),
+    "error",
 )
 
 

@@ -104,7 +104,7 @@ class Grader:
             errors=errors_of(level, table, graded if predicts else scorer.optimal),
             predicts=predicts,
             warnings=[*table.warnings, *doubts_about_numbers(level, table, scorer.gamma)],
-            notes=[*self.notes, *_notes_on_its_run(level, table, scorer.gamma)],
+            notes=[*self.notes, *_notes_on_its_run(level, table, scorer.gamma, self.predicts)],
         )
         if (fit := self._better_fit(source, scorer, result)) is None:
             return result
@@ -177,12 +177,14 @@ class Grader:
         return printable("mcterm grade " + " ".join(map(shell_word, words)))
 
 
-def _notes_on_its_run(level: Level, table: Table, gamma: float) -> Iterator[str]:
+def _notes_on_its_run(level: Level, table: Table, gamma: float, chosen_policy: str) -> Iterator[str]:
     own, usual = table.run.gamma, level_gamma(level)
     if own is not None and own != gamma:
         yield f"It was learned at γ {own:g}. To score it there, add --gamma {own:g}"
     elif own is not None and own != usual:
         yield f"It is scored at γ {own:g}, where it was learned. For the level's own, add --gamma {usual:g}"
+    if chosen_policy:
+        return
     if table.run.has_policy:
         yield f"It predicts the fixed policy {quoted(table.run.predicts)}, so that policy is what is scored."
     elif table.run.predicts:

@@ -73,9 +73,8 @@ def _by_header(level: Level, sheet: Sheet, heads: list[str], header: Row) -> Can
         first = min(column, heads.index("q")) if "q" in heads else column
         return _by_state(level, sheet, heads, first, sheet.columns[column])._replace(holds=Holds.POLICY)
     if heads[-1] in _VALUE_HEADS:
-        return _by_state(level, sheet, heads, width - 1, sheet.numbers(width - 1))._replace(
-            holds=Holds.VALUES
-        )
+        values = sheet.numbers(width - 1)
+        return _by_state(level, sheet, heads, width - 1, values)._replace(holds=Holds.VALUES)
     return None
 
 
@@ -97,8 +96,9 @@ def _by_state(level: Level, sheet: Sheet, heads: list[str], values_from: int, va
     return Candidate(dictionary_of(_keys(sheet, columns), values.tolist()), names_its_axes=are_named)
 
 
-def _runs(level: Level, sheet: Sheet, heads: list[str], values_from: int) -> tuple[list[int], bool, Any]:
+def _runs(level: Level, sheet: Sheet, heads: list[str], value_head: str) -> tuple[list[int], bool, Any]:
     """The state columns, whether they are named, and which lines have another state than the one above."""
+    values_from = min(heads.index("action"), heads.index(value_head))
     columns, are_named = state_columns(level, heads, values_from)
     if not columns:
         raise InputError(f"it needs columns named {', '.join(level.state_fields)} to say each line's state.")
@@ -108,15 +108,13 @@ def _runs(level: Level, sheet: Sheet, heads: list[str], values_from: int) -> tup
 
 def _has_one_line_a_state(level: Level, sheet: Sheet, heads: list[str]) -> bool:
     """As a list of each state's best action and its value has."""
-    columns, _, begins = _runs(level, sheet, heads, min(heads.index("action"), heads.index("q")))
+    columns, _, begins = _runs(level, sheet, heads, "q")
     return bool(begins.all()) and len(set(_keys(sheet, columns))) == len(begins)
 
 
 def _by_pair(level: Level, sheet: Sheet, heads: list[str], value_head: str) -> Candidate:
     """One line for each state and action, as `mcterm export` writes."""
-    columns, are_named, begins = _runs(
-        level, sheet, heads, min(heads.index("action"), heads.index(value_head))
-    )
+    columns, are_named, begins = _runs(level, sheet, heads, value_head)
     rows: dict[Key, int] = {}  # a state's lines usually come together, so only the first of them is looked up
     row_of_run = np.array([rows.setdefault(key, len(rows)) for key in _keys(sheet, columns, begins)])
     actions = sheet.columns[heads.index("action")].tolist()
@@ -162,15 +160,13 @@ def _cells(sheet: Sheet, columns: range) -> Any:
 
 def _without_header(level: Level, sheet: Sheet) -> Iterator[Candidate]:
     """Its first row and column may be values, or the numbers that pandas gives them; or states may lead."""
-    width, count = len(sheet.columns), len(level.actions)
+    width = len(sheet.columns)
     if width > 1 and sheet.columns[0].dtype == object and names_every_action(level, sheet.columns[0]):
         yield Candidate(dict(zip(sheet.columns[0], _cells(sheet, range(1, width)).tolist(), strict=True)))
         return
     bodies = [sheet]
     if not sheet.has_index and len(sheet.lines) > 1 and _is_numbered(_cells(sheet, range(width))[0], 0):
-        headless = sheet._replace(columns=[cells[1:] for cells in sheet.columns], lines=sheet.lines[1:])
-        is_header = sheet.columns[0].dtype == object or not _is_whole(sheet.columns[-1]) or width > count
-        bodies.insert(0 if is_header and width <= 2 else 1, headless)
+        bodies.append(sheet._replace(columns=[cells[1:] for cells in sheet.columns], lines=sheet.lines[1:]))
     for body in bodies:
         if not body.has_index and _fits(level, len(body.lines), width):
             yield Candidate(_cells(body, range(width)))
