@@ -167,8 +167,8 @@ def _first_row_of_data(level: Level, rows: list[Row]) -> int:
 
 def _is_header_beside_an_index(level: Level, cells: list[str], width: int) -> bool:
     """Whether a first row is pandas's 0, 1, 2, …, with an empty corner or a word over the index."""
-    if len(cells) == width - 1:
-        return counts_from_zero(cells)
+    if len(cells) != width:
+        return len(cells) == width - 1 and counts_from_zero(cells)
     names = [cell for cell in cells if not re.search(r"\d", cell)]
     numbered = cells[len(names) :]
     return bool(names and numbered) and counts_from_zero(numbered) and not action_names(level, names)
