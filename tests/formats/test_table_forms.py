@@ -266,7 +266,7 @@ def test_a_long_file_reads_as_a_short_one(monkeypatch):
         ({"Q": Q[:15], "policy": POLICY}, r"Q in it: its shape is \(15, 4\)"),
         ("{0: [1, 2, 3, 4], 0: [4, 3, 2, 1]}", "given twice"),
         (lines([[n, action, -2.5] for n, action in enumerate(POLICY)]), "one action and one number"),
-        ("state 0\n1\n2\n", "line 1 has 2 cells, the others 1"),
+        ("state 0 1\n1\n2\n3\n", "line 1 has 3 cells, the others 1"),
         ("", "empty"),
         ({}, "empty"),
         (Q * 1j, "rows of numbers"),
