@@ -1,5 +1,6 @@
 """The command that watches and checks a user's own script."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -43,6 +44,7 @@ def debug(
 
             watch(run, printable(path.name))
         report = run.final_report()
+        gc.freeze()  # or Python would spend a fifth of a second on tidying up as it exits
     except InputError as error:
         process.close()
         note(*process.output)

@@ -1,6 +1,7 @@
 """mcterm's own learner at a script's settings and budget, to tell whether more episodes are all it needs."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from mcterm.analysis.exact import policy_values
 from mcterm.learning.agent import Agent
 from mcterm.learning.sources import load_level
 from mcterm.support.errors import NoExactAnswer
+from mcterm.support.processes import usable_cores
 from mcterm.worlds.bundled import bundled_path
 from mcterm.worlds.level import Level
 
@@ -43,15 +45,23 @@ def warm_up() -> None:
 
 def compare(level: Level, settings: Mapping[str, Any], steps: int, value: float) -> Comparison:
     """The script took so many `steps` to reach `value`. If that falls short, some of the runs go on."""
-    agents = [Agent(level, **settings, seed=seed).train() for seed in range(SEEDS)]
+    agents = [Agent(level, **settings, seed=seed) for seed in range(SEEDS)]
+    _train(agents, settings["episodes"])
     evaluation = evaluate_run(agents[0])
     aim = evaluation.aim.value if evaluation.aim else np.inf
     found = Comparison(dict(settings), aim, sorted(map(_greedy_value, agents)))
     if is_close(value, aim) or steps * TIMES_LONGER * SEEDS_FOR_LONGER > _MOST_STEPS:
         return found
-    more = (TIMES_LONGER - 1) * settings["episodes"]
-    longer = sorted(_greedy_value(agent.train(more)) for agent in agents[:SEEDS_FOR_LONGER])
+    _train(agents[:SEEDS_FOR_LONGER], (TIMES_LONGER - 1) * settings["episodes"])
+    longer = sorted(map(_greedy_value, agents[:SEEDS_FOR_LONGER]))
     return found._replace(longer_episodes=agents[0].episodes, longer_value=longer[len(longer) // 2])
+
+
+def _train(agents: list[Agent], episodes: int) -> None:
+    """The kernel lets go of the interpreter's lock, so threads are enough to use every core."""
+    agents[0].warm_up()
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        list(pool.map(lambda agent: agent.train(episodes), agents))
 
 
 def _greedy_value(agent: Agent) -> float:

@@ -10,8 +10,6 @@ from mcterm.debugging.report import Report
 from mcterm.debugging.reporting import report_on
 from mcterm.support.signals import on_stop_request
 
-_SECONDS_BEFORE_WARMING_UP = 0.5
-
 
 class ScriptRun:
     """A thread takes in what the probe sends."""
@@ -47,8 +45,8 @@ class ScriptRun:
     def final_report(self) -> Report:
         """Once the script has ended, or been ended by Ctrl+C or a signal."""
         with on_stop_request(self.process.interrupt):
-            if not self.wait(_SECONDS_BEFORE_WARMING_UP):
-                threading.Thread(target=comparison.warm_up, daemon=True).start()
+            if not self.wait(0):
+                comparison.warm_up()
             while not self.wait(0.2):  # a wait with no end would not hear Ctrl+C on Windows
                 pass
         return self.report()

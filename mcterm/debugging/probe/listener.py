@@ -13,7 +13,7 @@ from .recorder import Recorder
 from .watch_list import WatchList
 
 _MOST_ENVIRONMENTS = 8  # with different rules
-_MOST_INSTANCES = 16
+_MOST_INSTANCES, _STARTS_TO_READ = 16, 1000
 
 
 class _Instance:
@@ -23,6 +23,7 @@ class _Instance:
         self.env, self.recorder, self.observation = env, recorder, observation
         self.needs_copying = not _is_hashable(observation)  # an array may be changed in place
         self.read_state = environments.state_reader(env, observation)
+        self.starts_to_read = _STARTS_TO_READ
         self.is_reset = True  # and not yet stepped
         self.seed: int | None = None
         self.as_reset: str | None = None  # its variables then, where its state cannot be read
@@ -127,17 +128,21 @@ class Listener:
         if self._last_recorder and self._last_recorder is not recorder:
             self._last_recorder.pause()
         self._last_recorder = recorder
-        if instance.is_reset and instance.read_state:  # exploring starts may have moved it
-            state = instance.read_state()
-            instance.observation = (
-                key_of(state) if instance.needs_copying or not _is_hashable(state) else state
-            )
+        if instance.is_reset and instance.read_state and instance.starts_to_read > 0:
+            self._read_start(instance, instance.read_state())
         recorder.begin(instance.observation, instance.seed, frame)
         was_moved = instance.as_reset is not None and instance.as_reset != environments.small_variables(
             instance.env
         )
         recorder.is_whole = instance.is_reset and not was_moved
         instance.is_reset, instance.seed, instance.as_reset = False, None, None
+
+    def _read_start(self, instance: _Instance, state: Any) -> None:
+        """Exploring starts may have moved it. A script that has long left it alone is trusted to go on so."""
+        if key_of(state) == key_of(instance.observation):
+            instance.starts_to_read -= 1
+        else:
+            instance.observation, instance.starts_to_read = key_of(state), _STARTS_TO_READ
 
     def _give_up(self, error: Exception) -> None:
         self.obstacle = f"mcterm could not follow it to the end ({type(error).__name__}: {error})."

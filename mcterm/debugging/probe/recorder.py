@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from types import FrameType
 from typing import Any
 
@@ -21,15 +22,15 @@ LONGEST_EPISODE = 50_000  # steps that are kept
 # Work is in about microseconds.
 _OPENING_WORK, _MOST_WORK_IN_AN_EPISODE = 250_000, 15_000
 _WORK_OF_A_CLOSE_STEP, _WORK_OF_A_CLOSE_EPISODE = 4, 100
-_EARNED_BY_A_STEP, _EARNED_BY_AN_EPISODE = 0.8, 4.0
+_EARNED_BY_A_STEP, _EARNED_BY_AN_EPISODE = 0.3, 1.5
 _WINDOW_EPISODES, _WINDOW_STEPS = range(2, 70), 100  # it ends at the most episodes, or after the steps
 _LEAST_GROWTH, _MOST_GROWTH = (
     1.04,
     1.3,
 )  # of the episodes between windows; in between, if it has earned the work
 _EPISODES_WITH_EVERY_LOOK = 3  # after them, each step is looked at only for tables that change in mid-episode
-_STEPS_IN_A_TALLY = 20_000
-_MOST_SITES = 100
+_STEPS_IN_A_TALLY = 40_000
+_MOST_SITES, _MOST_KEYS_REMEMBERED = 100, 10_000
 
 
 class Recorder:
@@ -39,7 +40,9 @@ class Recorder:
         self._site_by_lines: dict[tuple[int, ...], int] = {}
         self._site_by_instructions: dict[tuple[int, ...], int] = {}
         self._tally = _empty_tally()
-        self._pairs: defaultdict[int, list[tuple[Any, int]]] = defaultdict(list)  # by site, not yet tallied
+        # By site: the observations and the actions that are not yet tallied.
+        self._pairs: defaultdict[int, tuple[list[Any], list[int]]] = defaultdict(lambda: ([], []))
+        self._key_of = lru_cache(_MOST_KEYS_REMEMBERED)(key_of)
         self._untallied_steps = 0
         self._allowance = float(_OPENING_WORK)
         self._window_episodes = self._window_steps = 0
@@ -113,7 +116,7 @@ class Recorder:
         tally.seeds.append(self._seed)
         if endings and endings[0][0] < length:
             tally.overruns.append((self._episodes, *endings[0]))
-        self._count_pairs()
+        self._count_pairs(len(self._actions))
         if self.is_close:
             self._send_episode()
         elif self._untallied_steps > _STEPS_IN_A_TALLY:
@@ -194,16 +197,19 @@ class Recorder:
         del self._observations[:half], self._actions[:half], self._rewards[:half], self._endings[1:]
         self.is_whole = False
 
-    def _count_pairs(self, steps: int | None = None) -> None:
-        observations = self._observations if self._is_discrete else [()] * len(self._actions)
-        self._pairs[self._site] += zip(observations, self._actions[:steps])
-        self._untallied_steps += len(self._actions)
+    def _count_pairs(self, steps: int) -> None:
+        """Of the episode's first so many steps."""
+        observations, actions = self._pairs[self._site]
+        observations += self._observations[:steps] if self._is_discrete else [()] * steps
+        actions += self._actions[:steps]
+        self._untallied_steps += steps
 
     def _send_tally(self) -> None:
         for site, pairs in self._pairs.items():
             visits = self._tally.visits[site] = {}
-            for (observation, action), count in Counter(pairs).items():
-                visits[key_of(observation), action] = count
+            for (observation, action), count in Counter(zip(*pairs)).items():
+                pair = self._key_of(observation), action
+                visits[pair] = visits.get(pair, 0) + count
         self._send(self._tally)
         self._tally, self._untallied_steps = _empty_tally(), 0
         self._pairs.clear()
@@ -230,7 +236,7 @@ class Recorder:
             Episode(
                 number=self._episodes,
                 site=self._site,
-                observations=[key_of(observation) for observation in self._observations],
+                observations=[self._key_of(observation) for observation in self._observations],
                 actions=self._actions,
                 rewards=[float(reward) for reward in self._rewards],
                 terminated=[t in terminated for t in range(length)],
