@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from mcterm.learning.policies import normalized
 from mcterm.learning.resolution import resolve
 from mcterm.learning.settings import parse
 from mcterm.learning.sources import load_level
+from mcterm.support import limits
 from mcterm.support.arrays import Floats
 from mcterm.support.errors import InputError, McTermError
 from mcterm.support.text import number, printable, quoted, shell_word
@@ -87,11 +89,16 @@ class Grader:
 
     def grade(self, source: Any) -> Grade:
         level, model = self.level, self.level.model
-        table = read_table(level, source, self.actions, self.layout, self.holds)
-        scorer = self.scorer(level, table.run.gamma)
-        policy, predicts = self._policy_to_score(table, scorer.gamma)
-        chain, graded = scorer.solved(policy)
-        capped = capped_outcome(chain, self.step_cap)
+        with ThreadPoolExecutor(1) as pool:
+            if model.state_count > limits.EXACT_BY_DEFAULT_STATES:
+                # Solving a large level takes as long as reading its table, and hardly needs the interpreter.
+                usual = self.scorer(level)
+                pool.submit(lambda: usual.optimal)
+            table = read_table(level, source, self.actions, self.layout, self.holds)
+            scorer = self.scorer(level, table.run.gamma)
+            policy, predicts = self._policy_to_score(table, scorer.gamma)
+            chain, graded = scorer.solved(policy)
+            capped = capped_outcome(chain, self.step_cap)
         result = Grade(
             level=level,
             table=table,
