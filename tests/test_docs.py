@@ -9,6 +9,7 @@ import pytest
 import mcterm
 from mcterm.cli import launch
 from mcterm.cli.main import commands
+from mcterm.debugging.faults import KINDS
 from mcterm.game.campaign.challenge_file import TUNABLE, TYPES
 from mcterm.game.campaign.measures import MEASURES
 from mcterm.support import limits
@@ -19,9 +20,12 @@ from mcterm.tui.screens.duel import DuelScreen
 from mcterm.tui.screens.editor import EditorScreen
 from mcterm.tui.screens.home import HomeScreen
 from mcterm.tui.screens.opponent import OpponentScreen
+from mcterm.tui.screens.script import ScriptScreen
+from mcterm.tui.screens.table import TableScreen
 from mcterm.tui.screens.versus import VersusScreen
 from mcterm.tui.screens.watch import WatchScreen
 from mcterm.worlds.header import all_keys
+from tests.debugging.planting import planted_script
 from tests.helpers import ROOT, run
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -44,6 +48,7 @@ def test_examples(name, monkeypatch):
     monkeypatch.setattr(launch, "need_terminal", lambda instead: None)
     monkeypatch.setattr(launch, "run", lambda opening: None)  # up to the point where the app opens
     shutil.copytree(ROOT / "levels", "levels")
+    Path("my_agent.py").write_text(planted_script("last-visit", "lake_mc_sums_and_counts"), encoding="utf-8")
     names = {}
     for language, code in examples(name):
         if language == "python":
@@ -94,6 +99,16 @@ def test_every_flag_header_key_and_python_name_is_described():
 def test_every_key_is_described(page, screens):
     keys = {binding.key_display for screen in screens for binding in screen.BINDINGS if binding.tooltip}
     assert [key for key in keys if f"`{key}`" not in text_of(page)] == []
+
+
+@pytest.mark.parametrize(("page", "screen"), [("debugging.md", ScriptScreen), ("grading.md", TableScreen)])
+def test_every_key_beyond_the_watch_screens_is_described(page, screen):
+    own, *_ = screen.KEYS.values()
+    assert [binding.key for binding in own if f"`{binding.key_display}`" not in text_of(page)] == []
+
+
+def test_every_fault_is_described():
+    assert [code for code in KINDS if f"| `{code}` |" not in text_of("debugging.md")] == []
 
 
 def test_every_key_and_limit_of_a_challenge_file_is_described():

@@ -68,7 +68,11 @@ def _started(agent: Agent, table: Table) -> tuple[Agent, str]:
     """Also returns anything to say about that."""
     model = agent.level.model
     if table.q is not None and not table.run.has_policy:
-        return starting_from(agent, table.q, table.given), ""
+        # Where Q is silent the table may still have a policy, as in hitting below 12.
+        assert table.policy is not None
+        is_silent = (best_of(table.q) == model.legal).all(axis=1, keepdims=True)
+        actions = np.where(is_silent, best_of(table.policy), model.legal)
+        return preferring(starting_from(agent, table.q, table.given), actions), ""
     if table.v is not None:
         q = np.zeros(model.legal.shape)
         q[model.observations[::-1]] = action_values(model, table.v[model.observations], agent.gamma)[::-1]

@@ -28,7 +28,7 @@ def starting_from(agent: Agent, q: Floats, given: Bools) -> Agent:
 
 
 def preferring(agent: Agent, actions: Bools) -> Agent:
-    """An untrained agent that takes these actions until it has learned otherwise. Its Q is all but level."""
+    """An untrained agent that breaks its ties in favour of these actions, until it has learned otherwise."""
     state, initial = agent.state(), agent.settings.initial_q
     state.estimates["q"][~actions] -= _NUDGE * max(abs(initial), 1)
     return Agent(agent.level, state)

@@ -1,17 +1,14 @@
 """Scripts as students write them, sound and with one fault planted, through the command."""
 
-import tomllib
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from mcterm.debugging.faults import KINDS
-from tests.helpers import ROOT, run_json
+from tests.debugging.planting import PLANTED, SOUND, planted_script, sound_script
+from tests.helpers import run_json
 
-FOLDER = ROOT / "tests" / "debugging"
-SOUND = tomllib.loads((FOLDER / "sound.toml").read_text(encoding="utf-8"))
-PLANTED = tomllib.loads((FOLDER / "planted.toml").read_text(encoding="utf-8"))["planted"]
 METHODS = {
     "monte-carlo": ("on-policy", "exploring-starts"),
     "sarsa": ("sarsa",),
@@ -19,18 +16,14 @@ METHODS = {
 }
 
 
-def report_on(script, edits=()):
-    text = (FOLDER / "scripts" / f"{script}.py").read_text(encoding="utf-8")
-    for old, new in edits:
-        assert text.count(old) == 1
-        text = text.replace(old, new)
+def report_on(text):
     Path("agent.py").write_text(text, encoding="utf-8")
     return run_json("debug agent.py")
 
 
 @pytest.mark.parametrize("script", SOUND)
 def test_a_sound_script_is_described_and_draws_no_fault(script):
-    report, truth = report_on(script), SOUND[script]
+    report, truth = report_on(sound_script(script)), SOUND[script]
     update = report["update"]
     assert report["faults"] == []
     assert report["table"].rpartition(".")[2] == truth["table"]
@@ -44,7 +37,7 @@ def test_a_sound_script_is_described_and_draws_no_fault(script):
 
 @pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: f"{plant['fault']} in {plant['script']}")
 def test_a_planted_fault_is_named_and_nothing_else(plant):
-    report = report_on(plant["script"], plant["edits"])
+    report = report_on(planted_script(plant["fault"], plant["script"]))
     assert [fault["code"] for fault in report["faults"]] == [plant["fault"]]
     assert 1 <= report["faults"][0]["episode"] <= report["episodes"]
 
