@@ -18,7 +18,16 @@ if TYPE_CHECKING:
     from mcterm.debugging.report import Report
 
 
-@click.command()
+class _Debug(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            hint = f"If it is for the script, put -- before it: mcterm debug SCRIPT -- {error.option_name}"
+            raise click.UsageError(f"{error.format_message()}\n{hint}", ctx) from None
+
+
+@click.command(cls=_Debug)
 @click.argument("script")
 @click.argument("arguments", nargs=-1, metavar="[-- ARGS]")
 @click.option("--variable", metavar="NAME", help="Which of its variables is Q, such as agent.q_values.")

@@ -69,7 +69,7 @@ def _ties_to_first(choices: Sequence[Choice], table: ObservedTable, names: Names
     if share < by_luck + _A_LEANING * (1 - by_luck):
         return None
     example = next(choice for choice in choices if choice.is_a_toss_up and choice.action == 0)
-    says = f"To the end Q is level wherever it goes, and {share:.0%} of those ties go to {names.action(0)}."
+    says = f"Q never tells its actions apart, and {share:.0%} of the ties go to {names.action(0)}."
     return Fault("ties-to-first", example.episode, says, _shown(example, names))
 
 

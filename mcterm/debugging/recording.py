@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +69,7 @@ class Progress(NamedTuple):
     episodes: int
     bins: Records  # all but the last of those in use are final
     last_bin: Records
+    last_episode: Records  # its own share of that
     width: int
     pair_numbers: Ints  # the pairs taken since the last `Progress`, by their place in `Recording.pairs`
     pair_counts: Ints
@@ -76,6 +78,14 @@ class Progress(NamedTuple):
     def history(self) -> History:
         full_bins = max(self.episodes - 1, 0) // self.width
         return History(np.concatenate([self.bins[:full_bins], self.last_bin]), self.width, self.episodes, ())
+
+    @property
+    def history_before(self) -> History:
+        """Without the last episode."""
+        bins, episodes = self.history.bins, self.episodes - 1
+        for name in BIN.names or ():
+            bins[name][-1:] -= self.last_episode[name]
+        return History(bins[: ceil(episodes / self.width)], self.width, episodes, ())
 
 
 class Recording:
@@ -93,6 +103,7 @@ class Recording:
         self.pairs: dict[Pair, int] = {}  # each with its number
         self._recent_visits: Counter[int] = Counter()
         self._bins, self._width = np.zeros(BINS, BIN), 1
+        self._last_episode = np.zeros(1, BIN)
 
     def take(self, message: Any) -> None:
         if isinstance(message, messages.Table):
@@ -121,10 +132,10 @@ class Recording:
         return twin
 
     def progress_now(self) -> Progress:
-        used = -(-self.episodes // self._width)
+        used = ceil(self.episodes / self._width)
         numbers, counts = np.array(list(self._recent_visits.items()), np.int64).reshape(-1, 2).T
         last_bin = self._bins[max(used - 1, 0) : used].copy()
-        return Progress(self.episodes, self._bins, last_bin, self._width, numbers, counts)
+        return Progress(self.episodes, self._bins, last_bin, self._last_episode, self._width, numbers, counts)
 
     def _logs_of(self, looks: dict[int, Any]) -> list[TableLog]:
         """A variable that was dropped as no table may never have been told of."""
@@ -175,8 +186,12 @@ class Recording:
             halve(self._bins)
         returns = np.array(tally.returns)
         amounts = returns, tally.lengths, tally.cut_off, returns > 0, returns < 0
+        each = np.zeros(len(indexes), BIN)
         for name, amount in zip(BIN.names or (), amounts, strict=True):
-            np.add.at(self._bins[name], indexes // self._width, np.asarray(amount, BIN[name]))
+            each[name] = amount
+            np.add.at(self._bins[name], indexes // self._width, each[name])
+        if len(each):
+            self._last_episode = each[-1:].copy()
 
 
 class ScriptRecord:

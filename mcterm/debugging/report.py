@@ -107,7 +107,11 @@ class Report:
         ran = f"{plural(self.episodes, 'episode')}, {plural(diagnosis.recording.steps, 'step')}"
         if others := self.episodes - diagnosis.learning_episodes:
             ran += f"; {others:,} of them without learning"
-        facts = [("it does", self.description), ("its table", self.table), ("it ran", ran)]
+        facts = [
+            ("it does", self.description),
+            ("its table", self.table),
+            ("it ran" if self.ending else "so far", ran),
+        ]
         if diagnosis.greedy and diagnosis.optimal:
             worth = f"{number(diagnosis.greedy.value)} at γ {diagnosis.gamma:g}"
             never = ", as it may never reach an end" if len(diagnosis.greedy.loop) else ""
@@ -150,7 +154,11 @@ class Report:
         low, median, high = (number(value, 3) for value in (ours.values[0], ours.median, ours.values[-1]))
         settings = "the nearest" if self._is_only_like_ours else "the same"
         text = f"At {settings} settings and budget, mcterm's learner reaches {median}"
-        text += f" on all of {SEEDS} seeds." if low == high else f" ({low} to {high} over {SEEDS} seeds)."
+        text += (
+            f" on all of {SEEDS} seeds."
+            if low == high
+            else f" in the median of {SEEDS} seeds: worst {low}, best {high}."
+        )
         if ours.longer_value is not None:
             text += f" With {ours.longer_episodes:,} episodes it reaches {number(ours.longer_value, 3)}."
         return f"{text} {self.advice}".strip()
@@ -177,4 +185,6 @@ class Report:
             return "More episodes would help, but slowly."
         if self._is_only_like_ours:
             return ""
-        return "More episodes alone will not do: try another ε or α."
+        if isinstance(ours.settings["alpha"], str):
+            return "More episodes alone will not do: explore more, or use a small constant α, which forgets."
+        return "More episodes alone will not do: try a lower α, so that Q can settle."

@@ -52,13 +52,13 @@ def open_table(source: str, path: str, options: Choices) -> TableRun:
         grader = Grader(level, source, actions, given.get("gamma"), None, None, layout, holds, map_flags)
         grade = grader.grade(path)
         table, warnings = grade.table, grade.warnings
-    if table.run.gamma is not None or agent.settings.policy:
-        # An export has its own γ, and a level may be set up to predict some other policy.
-        settings = {
-            "gamma": agent.gamma if table.run.gamma is None else table.run.gamma,
-            **agent.settings.choices,
-        }
-        agent = Agent(level.with_agent_settings({}) if agent.settings.policy else level, **settings)
+    # An export has its own γ, and a table has no need of the heavy exploring that a new run begins with.
+    usual = agent.settings
+    suited = {"gamma": usual.gamma if table.run.gamma is None else table.run.gamma}
+    if usual.epsilon.over > 0:
+        suited["epsilon"] = usual.epsilon.end
+    level = level.with_agent_settings({}) if usual.policy else level  # which would predict some other policy
+    agent = Agent(level, **suited | dict(usual.choices))
     started, remark = _started(agent, table)
     reading = f"Read as {table.reading}. {remark}".strip()
     return TableRun(started, episodes, printable(Path(path).name), reading, warnings)

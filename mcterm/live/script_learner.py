@@ -1,7 +1,6 @@
 """A script's recording as a learner, so that the screen can play it as it would an agent."""
 
 from bisect import bisect_left
-from dataclasses import replace
 
 import numpy as np
 
@@ -94,9 +93,8 @@ class ScriptLearner:
         estimates["q"] = np.nan_to_num(self._values[self._slots])
         estimates["visits"] = estimates["weight"] = self._visits[:-1].reshape(self._slots.shape)
         policy = to_masks(greedy_actions(estimates["q"], self._table, self._world))
-        history = self._progress._replace(episodes=self._episodes).history
-        if not self._episodes:
-            history = replace(history, bins=history.bins[:0])
+        progress = self._progress
+        history = progress.history if progress.episodes == self._episodes else progress.history_before
         return Snapshot(self._world.level, self._settings, estimates, policy, history, None)
 
     def _first_shown_after(self, episodes: int) -> int:

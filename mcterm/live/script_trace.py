@@ -24,6 +24,7 @@ class ScriptTrace(Trace):
     checks: Mapping[int, Check] = field(
         default_factory=dict
     )  # by step, where there is a textbook to check by
+    own_targets: Mapping[int, float] = field(default_factory=dict)  # by step, where the script's are known
     stray: Check | None = None  # a change to a pair that the episode did not take
 
 
@@ -34,13 +35,19 @@ def script_trace(
     checks = textbook.checks(observed.number) if textbook else []
     own = {check.entry.t: check for check in checks if check.entry.slot == observed.slot(check.entry.t)}
     stray = next((check for check in checks if check.entry.slot != observed.slot(check.entry.t)), None)
+    as_made = diagnosis.arithmetic.as_made.checks(observed.number) if diagnosis.arithmetic.as_made else []
+    own_targets = {
+        check.entry.t: check.targets[0] for check in as_made if check.is_right and len(check.targets) == 1
+    }
     updates = _Updates(observed, moves, world, before)
     events: list[Move | Update] = [*moves]
     if observed.episode.site in diagnosis.table.learning_sites:
         events = updates.after_each_move() if before.settings.bootstraps else [*moves, *updates.at_the_end()]
     stopped_in = int(world.level.model.next[moves[-1].outcome])
     stopped_in = END if stopped_in == END else max(stopped_in, 0)
-    return ScriptTrace(world.level, before.settings, observed.number, events, stopped_in, own, stray)
+    return ScriptTrace(
+        world.level, before.settings, observed.number, events, stopped_in, own, own_targets, stray
+    )
 
 
 def _moves(observed: ObservedEpisode, world: ScriptLevel) -> Iterator[Move]:

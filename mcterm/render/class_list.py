@@ -1,7 +1,7 @@
 """What `grade` prints for several tables."""
 
 from collections.abc import Callable, Sequence
-from statistics import median_low
+from statistics import median
 from typing import Any
 
 from rich.cells import cell_len
@@ -118,7 +118,7 @@ def _footnotes(graded: Records, records: Records, width: int) -> list[Line]:
     key, total = [], f"{len(graded):,} of {len(records):,} graded."
     if not _predicted(graded):
         key.append(f"Capped and arrives: within {plural(graded[0]['max_steps'], 'step')}.")
-        total += f" Median value {number(median_low(record['greedy_value'] for record in graded))}."
+        total += f" Median value {number(median(record['greedy_value'] for record in graded))}."
     if any(record["rms_error"] is not None for record in graded):
         key.append("Error: RMS, against the exact values.")
     return [*lines, *paragraph(" ".join(key), width, PRINTED, "faint"), *paragraph(total, width, PRINTED)]

@@ -32,7 +32,10 @@ def script_commentary(
 def _update(session: ScriptSession, trace: ScriptTrace, update: Update) -> list[list[Phrase]]:
     level, t = trace.level, update.t
     action, place = level.short_action_label(trace.moves[t].action), level.state_name(trace.observation(t))
-    step = [(f"Step {t + 1:,}, {action} at {place}", "text"), (sample_in_words(trace, update), "reward")]
+    step = [
+        (f"Step {t + 1:,}, {action} at {place}", "text"),
+        (f"textbook {sample_in_words(trace, update)}", "reward"),
+    ]
     if not update.change:
         return [
             step,
@@ -56,6 +59,8 @@ def _beside_the_textbook(trace: ScriptTrace, t: int, change: Change) -> list[Phr
         return [(moved, "text")]
     if check.is_right:
         return [(moved, "text"), (f"{SOUND} as the textbook gives", "good")]
+    if (own := trace.own_targets.get(t)) is not None and own not in check.targets:
+        moved += f", using {number(own, digits)}"
     gives = "would differ" if check.q is None else f"gives {number(check.q, digits)}"
     return [(moved, "text"), (f"{FAULT} the textbook {gives}", "bad")]
 
@@ -77,4 +82,4 @@ def _hint(session: ScriptSession) -> str:
         return "n and [ step on and back through this episode. Space plays on."
     if session.report.faults:
         return "This is your own agent, with its own Q. Press f to see its fault happen."
-    return "This is your own agent, with its own Q. B goes to its updates, and t to its end."
+    return "This is your own agent, with its own Q. B shows an update, and t the end."

@@ -202,6 +202,9 @@ class Mistakes(View):
     def exact_solution(self, evaluation: Evaluation) -> Solution | None:
         return evaluation.optimal
 
+    def title(self, subject: Subject) -> str:
+        return "return lost by a mistake"
+
     def cells(self, subject: Subject, observations: Ints) -> Cells:
         assert subject.exact
         cells = estimated_cells(subject, observations)

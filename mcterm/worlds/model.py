@@ -56,7 +56,8 @@ class Model:
     reward: Floats
     event: Ints
     where: Ints  # the cell entered; at Blackjack, the card drawn or the dealer's result
-    slips: bool = False  # whether every outcome after the first is a slip
+    slips: bool = False  # whether every outcome but the aimed one is a slip
+    aimed: int = 0  # its k
 
     @property
     def state_count(self) -> int:
@@ -175,7 +176,7 @@ class Model:
 
     def is_a_slip(self, outcome: tuple[int, int, int]) -> bool:
         """One that changes nothing, such as a pedal that fails while coasting, does not count."""
-        aimed = outcome[0], outcome[1], 0
+        aimed = outcome[0], outcome[1], self.aimed
         went_astray = self.next[outcome] != self.next[aimed] or self.where[outcome] != self.where[aimed]
         return self.slips and bool(went_astray)
 

@@ -67,7 +67,7 @@ async def test_a_fault_is_seen_happening(started):
         await screen.shows("verdict", "It keeps the last visit")
         await screen.shows("title", "[red]agent.py")
         await screen.press("f")
-        await screen.shows("caption", "Your Q went from 0 to −0.2 · ✗ the textbook gives −0.3")
+        await screen.shows("caption", "Your Q went from 0 to −0.2, using −2 · ✗ the textbook gives −0.3")
         await screen.press("left_square_bracket", "left_square_bracket")
         await screen.shows("caption", "Your Q went from 0 to −0.1 · ✓ as the textbook gives")
         await screen.press("i")
@@ -109,6 +109,8 @@ def test_the_playback_has_the_scripts_own_numbers(started, name):
             q[trace.observation(update.t), trace.moves[update.t].action] = update.change.after.q
         after = learner.snapshot()
         assert trace.number == before.episodes + 1 == after.episodes
+        earned = after.history.total("episode_return") - before.history.total("episode_return")
+        assert earned == pytest.approx(sum(move.reward for move in trace.moves))
         assert np.array_equal(q, after.estimates["q"])
         assert all(check.is_right for check in trace.checks.values())
     learner.go_to(learner.last_episode)

@@ -47,3 +47,10 @@ def test_the_step_limit_can_be_given():
 def test_a_bad_argument_is_refused(name, cause):
     result = run(f"solve gym:{name}")
     assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_a_slip_on_gymnasiums_lake_is_known_for_one():
+    """Heading down from the start, it goes left into the edge, down, or right."""
+    model = mcterm.load_level("gym:FrozenLake-v1").model
+    assert model.next[0, 1].tolist() == [0, 4, 1]
+    assert [model.is_a_slip((0, 1, k)) for k in range(3)] == [True, False, True]

@@ -46,6 +46,7 @@ class Arithmetic:
     notes: list[str] = field(default_factory=list)
     misses: int = 0
     textbook: Textbook | None = None
+    as_made: Textbook | None = None  # the script's own rule, flaws and all
     is_foreign: bool = False  # whether it seems a method that mcterm does not know, and so cannot judge
     cost: float = float("inf")  # of the rule, as `search` counts it
 
@@ -130,6 +131,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
         checked=first.confirmed,
         misses=first.misses,
         textbook=Textbook(first, first.flaws, search.tolerance),
+        as_made=Textbook(first, [], search.tolerance),
         cost=first.cost,
     )
     if not found.title:

@@ -63,7 +63,7 @@ class BoardDrawing(Drawing):
         """That a move does not have the outcome that it aims at."""
         model = self.level.model
         chances = model.chance[model.starts[0], 0]
-        return 1 - float(chances[0] if model.slips else chances.max())
+        return 1 - float(chances[model.aimed] if model.slips else chances.max())
 
     def printed(self, picture: Picture, width: int, palette: Palette) -> tuple[list[Line], Line]:
         terrain = self.board.terrain

@@ -32,7 +32,10 @@ class ScriptScreen(ObservingScreen):
             key("t", "skip", "t", "To the end of its run", "to the end"),
             key("r", "rewind", "r", "From the start again", "again"),
         ],
-        "Play it": [binding for binding in PACE_KEYS if binding.key != "t"],
+        "Play it": [
+            *(binding for binding in PACE_KEYS if binding.key not in ("t", "B")),
+            key("B", "first_update", "B", "To its first update", "update"),
+        ],
         "Look closer": LOOKING_KEYS,
         **EVERYWHERE,
     }

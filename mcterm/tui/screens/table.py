@@ -100,7 +100,12 @@ class TableScreen(ObservingScreen):
     def action_learn(self) -> None:
         from mcterm.tui.screens.watch import WatchScreen
 
-        self.navigator.go(WatchScreen(self._run.agent, self._run.episodes, self._until_stable))
+        screen = WatchScreen(self._run.agent, self._run.episodes, self._until_stable)
+        screen.opening_notes = [
+            f"It learns on from {self._run.name}. Now that it explores, the exact values are those of "
+            "exploring, and lower. c shows whether its greedy policy improves."
+        ]
+        self.navigator.go(screen)
 
     def action_versus(self) -> None:
         self.session.halt()

@@ -49,14 +49,14 @@ class WatchScreen(ObservingScreen, TuningScreen):
         session = Session([learner], episodes, until_stable)
         self.controls = Controls()
         super().__init__(session, self.controls, Controls.ROOM)
-        self._opening_notes = opening_notes(session.latest[0])
+        self.opening_notes = opening_notes(session.latest[0])
         self._editing, self._is_a_visit = editing, is_a_visit
 
     def on_mount(self) -> None:
         if self._editing:
             self.call_later(self.action_edit)
             return
-        for note in self._opening_notes:
+        for note in self.opening_notes:
             self.say(note, "text", 6, queued=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

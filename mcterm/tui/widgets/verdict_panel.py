@@ -32,11 +32,16 @@ class VerdictPanel(Panel):
         yield [*does, *findings]
         if not report.faults:
             glyph, style = verdict_mark(report)
-            verdict = hanging(
-                [palette(f"{glyph} ", style, True)], 2, report.verdict, width, palette, style, True
-            )
-            remark = report.notes[0] if report.notes else report.advice
-            yield [*verdict, *does, *paragraph(remark, width, palette, "warning" if report.notes else "text")]
+            remark = paragraph(report.advice, width, palette)
+            if report.notes:
+                remark = paragraph(report.notes[0], width, palette, "warning")
+            for words in (
+                report.verdict,
+                "No fault found." if report.is_cleared else "Its updates are unchecked.",
+            ):
+                verdict = hanging([palette(f"{glyph} ", style, True)], 2, words, width, palette, style, True)
+                yield [*verdict, *does, *remark]
+            yield [*verdict, *remark]
             yield [*verdict, *does]
             return
         titles = [

@@ -33,6 +33,8 @@ class TableLevel(Level):
         states = len(table.start)
         starts = np.flatnonzero(table.start).astype(np.int32)
         self.transitions, self.actions, self.labels = table, actions, np.arange(states)[:, None]
+        # On its slippery boards, Gymnasium lists a slip to one side, the move itself, and a slip to the other.
+        slips = bool(spec.rows) and table.chance.shape[2] == 3
         self.model = Model(
             observations=np.arange(states, dtype=np.int32),
             legal=np.ones((states, len(actions)), bool),
@@ -43,6 +45,8 @@ class TableLevel(Level):
             reward=table.reward,
             event=np.where(table.ends, Event.ARRIVED, Event.MOVED).astype(np.uint8),
             where=table.lands.astype(np.int32),
+            slips=slips,
+            aimed=1 if slips else 0,
         )
         if spec.rows:
             self.board, self.drawing = self._board(table), "board"
