@@ -59,10 +59,14 @@ def _beside_the_textbook(trace: ScriptTrace, t: int, change: Change) -> list[Phr
         return [(moved, "text")]
     if check.is_right:
         return [(moved, "text"), (f"{SOUND} as the textbook gives", "good")]
-    if (own := trace.own_targets.get(t)) is not None and own not in check.targets:
-        moved += f", using {number(own, digits)}"
-    gives = "would differ" if check.q is None else f"gives {number(check.q, digits)}"
-    return [(moved, "text"), (f"{FAULT} the textbook {gives}", "bad")]
+    if check.q is None:
+        return [(moved, "text"), (f"{FAULT} the textbook would differ", "bad")]
+    own, right = trace.own_targets.get(t), number(check.q, digits)
+    if own is None or own in check.targets:
+        return [(moved, "text"), (f"{FAULT} the textbook gives {right}", "bad")]
+    noun = "target" if trace.settings.bootstraps else "return"
+    moved = f"Your {noun} was {number(own, digits)}, so {moved.removeprefix('Your ')}"
+    return [(moved, "text"), (f"{FAULT} textbook: {right}", "bad")]
 
 
 def _between_episodes(session: ScriptSession) -> str:

@@ -67,7 +67,7 @@ async def test_a_fault_is_seen_happening(started):
         await screen.shows("verdict", "It keeps the last visit")
         await screen.shows("title", "[red]agent.py")
         await screen.press("f")
-        await screen.shows("caption", "Your Q went from 0 to −0.2, using −2 · ✗ the textbook gives −0.3")
+        await screen.shows("caption", "Your return was −2, so Q went from 0 to −0.2 · ✗ textbook: −0.3")
         await screen.press("left_square_bracket", "left_square_bracket")
         await screen.shows("caption", "Your Q went from 0 to −0.1 · ✓ as the textbook gives")
         await screen.press("i")

@@ -33,7 +33,7 @@ class TableLevel(Level):
         states = len(table.start)
         starts = np.flatnonzero(table.start).astype(np.int32)
         self.transitions, self.actions, self.labels = table, actions, np.arange(states)[:, None]
-        # On its slippery boards, Gymnasium lists a slip to one side, the move itself, and a slip to the other.
+        # Gymnasium's slippery boards list a slip to one side, the move itself, and a slip to the other.
         slips = bool(spec.rows) and table.chance.shape[2] == 3
         self.model = Model(
             observations=np.arange(states, dtype=np.int32),
