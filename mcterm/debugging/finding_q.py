@@ -1,7 +1,7 @@
 """Telling a script's Q table from its counts, its sums and its policy."""
 
 import re
-from math import isnan, nan
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,8 @@ from mcterm.debugging.choices import greediness
 from mcterm.debugging.layouts import Indexing, find_layout
 from mcterm.debugging.naming import Names
 from mcterm.debugging.observed import ObservedTable
-from mcterm.debugging.probe.messages import Key, Look
 from mcterm.debugging.recording import Recording, TableLog
+from mcterm.debugging.sums_and_counts import mean_of
 from mcterm.debugging.updates.arithmetic import check_arithmetic
 from mcterm.support.errors import SettingError, nearest
 from mcterm.support.text import printable
@@ -20,6 +20,7 @@ _Q_NAME = re.compile(r"_*(q(\d|[ab]|table|values?|_\w+)?|\w+_q|(state_?)?action_
 _HELPER_NAME = re.compile(
     r"sum|total|count|visit|_n$|^n_|old|prev|last|best|star|true|opt|target|hist|delta", re.IGNORECASE
 )
+_MERIT_OF_SOUNDNESS, _DOUBT_OF_A_SUM = 0.5, 0.05  # beside a greediness from 0 to 1
 
 
 class FoundTable(NamedTuple):
@@ -38,19 +39,27 @@ def find_q(recording: Recording, variable: str | None) -> FoundTable | None:
     if learning := [table for table in tables if any(each.changes for each in table.episodes[:-1])]:
         best = max(learning, key=greediness) if len(learning) > 1 else learning[0]
         return FoundTable(best, [table.log.name for table in learning if table is not best])
-    others = [
-        table
-        for table in _observed(recording, [log for log in logs if log not in named])
-        if table.changed_slots
+    return _among_the_others(recording, logs, tables[0] if tables else None, is_chosen=bool(variable))
+
+
+def _among_the_others(
+    recording: Recording, logs: list[TableLog], named: ObservedTable | None, is_chosen: bool
+) -> FoundTable | None:
+    """For when no table that is called Q learns. If there is one, it may be stuck or be worked out last."""
+    if named and (is_chosen or named.holds_integers):
+        return FoundTable(named, [])
+    others = _observed(recording, [log for log in logs if not _is_called_q(log)])
+    changing = [table for table in others if table.changed_slots]
+    counts = [table for table in changing if _is_a_count(table)]
+    values = [table for table in changing if table not in counts and not _is_a_policy(table)]
+    means = [
+        mean_of(sums.log, count.log, recording) for sums in filter(_could_be_sums, values) for count in counts
     ]
-    counts = [table for table in others if _is_a_count(table)]
-    values = [table for table in others if table not in counts and not _is_a_policy(table)]
-    means = [_mean_of(sums, count) for sums in values for count in counts if _could_be_sums(sums)]
-    if tables and (variable or tables[0].holds_integers or not means) and (tables[0].log.size or not values):
-        return FoundTable(tables[0], [])
-    if candidates := [*_observed(recording, means), *values]:
-        return _likeliest(candidates)
-    unchanged = [table for table in _observed(recording, logs) if table.log.size and not table.changed_slots]
+    if named and not means and (named.log.size or not values):
+        return FoundTable(named, [])
+    if values:
+        return _likeliest([*_observed(recording, means), *values])
+    unchanged = [table for table in others if table.log.size and not table.changed_slots]
     return FoundTable(unchanged[0], [table.log.name for table in unchanged[1:]]) if unchanged else None
 
 
@@ -86,15 +95,25 @@ def _likeliest(tables: list[ObservedTable]) -> FoundTable:
         return FoundTable(tables[0], [])
     merits = [_merit(table) for table in tables]
     best = int(np.argmax(merits))
-    rivals = [table for table, merit in zip(tables, merits, strict=True) if merit > merits[best] - 0.3]
+    rivals = [
+        table
+        for table, merit in zip(tables, merits, strict=True)
+        if merit > merits[best] - _DOUBT_OF_A_SUM / 2
+    ]
     return FoundTable(tables[best], [table.log.name for table in rivals if table is not tables[best]])
 
 
 def _merit(table: ObservedTable) -> float:
+    """A mean that mcterm has made is sound by construction, so only the actions can speak for it."""
     arithmetic = check_arithmetic(table, Names(table, None))
-    is_sound = arithmetic.checked > 0 and not arithmetic.faults
+    is_the_scripts = table.log.facts.number in table.recording.tables
+    is_sound = is_the_scripts and arithmetic.checked > 0 and not arithmetic.faults
     is_a_sum = any(fault.code == "sum-not-mean" for fault in arithmetic.faults)
-    return greediness(table) + (0.5 if is_sound else 0.0) - (0.1 if is_a_sum else 0.0)
+    return (
+        greediness(table)
+        + (_MERIT_OF_SOUNDNESS if is_sound else 0.0)
+        - (_DOUBT_OF_A_SUM if is_a_sum else 0.0)
+    )
 
 
 def _is_a_count(table: ObservedTable) -> bool:
@@ -114,34 +133,3 @@ def _could_be_sums(table: ObservedTable) -> bool:
     if not isinstance(table.layout, Indexing):
         return False
     return any(fault.code == "sum-not-mean" for fault in check_arithmetic(table, Names(table, None)).faults)
-
-
-def _mean_of(sums: ObservedTable, counts: ObservedTable) -> TableLog:
-    """For a script that keeps no Q, and divides its sums by its counts whenever it needs one."""
-    name = f"{sums.log.name} / {counts.log.name}"
-    facts = sums.log.facts._replace(number=-1, names=[name], shape=None, number_type="float64")
-    mean, slots = TableLog(facts), dict[Key, int]()
-    totals: tuple[dict[Key, float], dict[Key, float]] = {}, {}
-
-    def look(t: int, looks_of_each: tuple[list[Look], list[Look]]) -> Look:
-        changed: dict[Key, float] = {}
-        for log, held, looks in zip((sums.log, counts.log), totals, looks_of_each, strict=True):
-            for _, changed_slots, values in looks:
-                changed |= (update := dict(zip(map(log.key, changed_slots), values, strict=True)))
-                held |= update
-        means = [totals[0].get(key, 0.0) / (totals[1].get(key) or nan) for key in changed]
-        return (
-            t,
-            [slots.setdefault(key, len(slots)) for key in changed],
-            [0.0 if isnan(m) else m for m in means],
-        )
-
-    for episode in sums.recording.close_episodes:
-        one, other = (table.log.looks.get(episode.number, []) for table in (sums, counts))
-        mean.looks[episode.number] = [
-            look(0, (one[:1], other[:1])),
-            look(len(episode.actions), (one[1:], other[1:])),
-        ]
-    mean.last_look = look(0, ([sums.log.last_look], [counts.log.last_look]))
-    mean.keys = list(slots)
-    return mean

@@ -222,3 +222,37 @@ def test_what_is_kept_grows_far_more_slowly_than_the_run():
             env.step(1)
         kept.append(len(env.report().diagnosis.recording.close_episodes))
     assert kept[1] < 2 * kept[0] < 10_000
+
+
+@pytest.mark.parametrize("mix", [0.0, 0.7, 1.0], ids=["Q-learning backwards", "λ-returns", "past the cut"])
+def test_sound_methods_that_it_does_not_know_are_not_accused(mix):
+    q, luck = np.zeros((9, 4)), np.random.default_rng(0)
+    env = mcterm.debug(mcterm.make_env(level_of("S../.#./..G", "slip = 0.2"), max_steps=7), table=q)
+    env.reset(seed=0)
+    for _ in range(200):
+        (state, _), steps, ended, cut_off = env.reset(), [], False, False
+        while not (ended or cut_off):
+            action = luck.integers(4) if luck.random() < 0.3 else q[state].argmax()
+            following, reward, ended, cut_off, _ = env.step(action)
+            steps.append((state, action, reward, following))
+            state = following
+        g = q[state].max()
+        for state, action, reward, following in reversed(steps):
+            g = reward + 0.9 * (mix * g + (1 - mix) * q[following].max())
+            q[state, action] += 0.3 * (g - q[state, action])
+    assert env.report().faults == []
+
+
+def test_a_script_that_never_moves_on_to_the_next_state():
+    q, luck = np.zeros((9, 4)), np.random.default_rng(0)
+    env = mcterm.debug(small_env(), table=q)
+    env.reset(seed=0)
+    for _ in range(20):
+        (state, _), over = env.reset(), False
+        while not over:
+            action = luck.integers(4)
+            following, reward, ended, cut_off, _ = env.step(action)
+            q[state, action] += 0.3 * (reward + 0.9 * q[following].max() - q[state, action])
+            over = ended or cut_off
+    (fault,) = env.report().faults
+    assert "state = next_state" in fault.message

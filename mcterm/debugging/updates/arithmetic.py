@@ -87,7 +87,7 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
         return found
     if best:
         found = _foreign("Its updates move Q the right way, but not all by a rule that mcterm knows.")
-        found.title = "one-step TD" if best[0].rule.bootstraps else "Monte Carlo"
+        found.title = "one-step TD" if best[0].rule.bootstraps else "updates after each episode"
         return found
     if has_a_twin or changes_other_pairs:
         return _foreign(

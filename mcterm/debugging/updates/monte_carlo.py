@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mcterm.debugging.faults import Flaw
 from mcterm.debugging.observed import ObservedEpisode, ObservedTable
 from mcterm.debugging.updates import step_sizes
-from mcterm.debugging.updates.monte_carlo_rules import ONE_AT_A_TIME, VISITS, Grouping, MonteCarloRule
+from mcterm.debugging.updates.monte_carlo_rules import EVERY, ONE_AT_A_TIME, VISITS, Grouping, MonteCarloRule
 from mcterm.debugging.updates.returns import CARRIED, RETURNS
 from mcterm.debugging.updates.samples import (
     ENTRIES_OF_AN_EPISODE,
@@ -51,6 +51,8 @@ class MonteCarlo:
             MonteCarloRule(1.0, visits, returns, credit, grouping)
             for credit, returns, visits in product((False, True), RETURNS, VISITS)
         ]
+        if grouping == ONE_AT_A_TIME:
+            self.rules.append(MonteCarloRule(1.0, EVERY, is_lenient=True))
         if grouping.repeats:  # each of these rules takes long to try
             self.rules = [rule for rule in self.rules if len(rule.flaws) == 1]
 
@@ -73,6 +75,10 @@ class MonteCarlo:
         returns = self._returns_of(rule, episode) if visited else None
         if returns is None:
             return [Sample(entry, []) for entry, _ in visited]
+        if rule.is_lenient:
+            return [
+                Sample(entry, [_any_targets(entry, steps, returns, rule.gamma)]) for entry, steps in visited
+            ]
         return [Sample(entry, [[returns[t] for t in steps]]) for entry, steps in visited]
 
     def _lessons_of(self, grouping: Grouping) -> dict[int, _Lesson]:
@@ -138,6 +144,24 @@ class MonteCarlo:
             if changes and not isnan(before) and state not in self._table.scripted_states:
                 visited.append(_Visited(Entry(observed, t, slot, before, after, *counts), steps))
         return visited
+
+
+def _any_targets(entry: Entry, steps: list[int], returns: list[float], gamma: float) -> list[float]:
+    """Those steps' returns, with their one-step targets and their returns carried on past a cut."""
+    observed, targets = entry.observed, []
+    episode, last = observed.episode, len(returns) - 1
+
+    def next_values(t: int) -> list[float]:
+        updated = [observed.changes[slot][1] for slot in observed.slots[t + 1] if slot in observed.changes]
+        return (
+            [] if episode.terminated[t] else [q for q in (*observed.next_rows[t], *updated) if not isnan(q)]
+        )
+
+    for t in steps:
+        targets.append(returns[t])
+        targets += [episode.rewards[t] + gamma * q for q in next_values(t)]
+        targets += [returns[t] + gamma ** (last + 1 - t) * q for q in next_values(last)]
+    return [min(targets), max(targets)] if targets else []
 
 
 class _Pair(NamedTuple):

@@ -20,9 +20,10 @@ class Visits(NamedTuple):
 
 
 FIRST = Visits("first", lambda pair, state: pair[:1])
+EVERY = Visits("every", lambda pair, state: pair[::-1])
 VISITS = (
     FIRST,
-    Visits("every", lambda pair, state: pair[::-1]),
+    EVERY,
     Visits("every", lambda pair, state: pair),
     Visits(
         None,
@@ -75,7 +76,8 @@ class MonteCarloRule:
     returns: Returns = RETURNS[0]
     credits_next_state: bool = False
     grouping: Grouping = ONE_AT_A_TIME
-    bootstraps = is_lenient = False
+    is_lenient: bool = False  # its targets may also use Q, as λ-returns and TD run after the episode do
+    bootstraps = False
 
     @property
     def flaws(self) -> list[Flaw]:

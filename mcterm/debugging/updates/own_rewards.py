@@ -2,42 +2,61 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from math import inf, isnan
-from statistics import fmean
 from typing import Any
 
 from mcterm.debugging.observed import ObservedTable
+from mcterm.debugging.probe.recorder import OPENING_EPISODES
 from mcterm.debugging.updates.numbers import Numbers
 from mcterm.debugging.updates.rules import Family, Rule
 from mcterm.debugging.updates.samples import Entry, Sample, spread
 from mcterm.debugging.updates.trials import ENOUGH_EPISODES
 
 Alpha = Callable[[Entry], float]  # 0 where it is not known
-_EPISODES, _FEWEST_REPEATS, _LEAST_AGREEMENT = 60, 20, 0.95
+_EPISODES, _FEWEST_REPEATS, _LEAST_DEFINITE, _LEAST_AGREEMENT = 60, 20, 0.8, 0.95
 
 
 def rule_with_own_rewards(table: ObservedTable, family: Family, numbers: Numbers) -> Rule | None:
     """A sound rule under which each transition always gets the same reward, whatever the environment paid."""
-    episodes = spread(
-        [number for number in family.episodes if number <= table.episodes[0].number + 500], _EPISODES
-    )
-    for gamma in numbers.gammas if len(episodes) >= ENOUGH_EPISODES else ():
-        for rule in (each.at(gamma) for each in family.rules if not (each.flaws or each.is_lenient)):
-            samples = [family.samples(rule, episode, in_full=True) for episode in episodes]
-            is_definite = [len(sample.options) == 1 for each in samples for sample in each]
-            for alpha in _alphas(table, numbers) if fmean(is_definite or [0]) > 0.8 else ():
-                if _agree([bonus for each in samples for bonus in _bonuses(each, alpha, rule)]):
-                    return rule
+    if len(family.episodes) < ENOUGH_EPISODES:
+        return None
+    episodes = spread(family.episodes[:OPENING_EPISODES], _EPISODES)
+    sound = [rule for rule in family.rules if not (rule.flaws or rule.is_lenient)]
+    for gamma, each in product(numbers.gammas, sound):
+        rule = each.at(gamma)
+        samples = [family.samples(rule, episode, in_full=True) for episode in episodes]
+        is_definite = [len(sample.options) == 1 for of_episode in samples for sample in of_episode]
+        if sum(is_definite) <= _LEAST_DEFINITE * len(is_definite):
+            continue
+        for alpha in _alphas(table, numbers):
+            if _agree([bonus for of_episode in samples for bonus in _bonuses(of_episode, alpha, rule)]):
+                return rule
     return None
 
 
 def _alphas(table: ObservedTable, numbers: Numbers) -> Iterator[Alpha]:
-    yield lambda entry: 1 / entry.counts.pair[1] if entry.counts else 0.0
+    """1/N, each of the script's numbers, and each of its variables that falls."""
+    yield _one_over_count
     for number in numbers.alphas:
-        yield lambda entry, number=number: number  # type: ignore[misc]
+        yield partial(_constant, number)
     first, last = table.learning_episodes[0].episode.variables, table.learning_episodes[-1].episode.variables
-    for name in (name for name in first if 0 < last.get(name, inf) < first[name] <= 1):
-        yield lambda entry, name=name: entry.observed.episode.variables.get(name, 0.0)  # type: ignore[misc]
+    for name in first:
+        if 0 < last.get(name, inf) < first[name] <= 1:
+            yield partial(_variable, name)
+
+
+def _one_over_count(entry: Entry) -> float:
+    return 1 / entry.counts.pair[1] if entry.counts else 0.0
+
+
+def _constant(alpha: float, entry: Entry) -> float:
+    return alpha
+
+
+def _variable(name: str, entry: Entry) -> float:
+    return entry.observed.episode.variables.get(name, 0.0)
 
 
 def _bonuses(samples: list[Sample], alpha: Alpha, rule: Rule) -> Iterator[tuple[Any, float]]:

@@ -33,10 +33,9 @@ class Fitted(NamedTuple):
     falls: tuple[float, float] | None = None  # or else α at first and at last
 
 
-@dataclass(frozen=True)
 class StepSize:
-    words = ""
-    flaw = None  # type: Flaw | None
+    words: str = ""  # for what it falls with
+    flaw: Flaw | None = None
     is_flexible = False  # whether it has enough freedom to fit by chance
     is_lenient = False  # whether it checks only that Q moves the right way
 
@@ -215,7 +214,6 @@ def by_count(entry: Entry, later: int) -> tuple[float, ...] | None:
 class AnySize(StepSize):
     """Any step from 0 to 1, as under importance sampling."""
 
-    words = "varies"
     is_lenient = True
 
     def fit(self, samples: Sequence[Sample], tolerance: Tolerance) -> Fitted:
