@@ -46,7 +46,7 @@ def faults_in_choices(
     if not _is_optimistic(table, zeros_suffice):
         faults.append(_never_explores(choices, table))
     if is_finished:
-        faults.append(_always_explores(choices, table))
+        faults.append(_always_explores(choices, table, exploration))
     return [fault for fault in faults if fault]
 
 
@@ -121,14 +121,22 @@ def _never_explores(choices: Sequence[Choice], table: ObservedTable) -> Fault | 
     )
 
 
-def _always_explores(choices: Sequence[Choice], table: ObservedTable) -> Fault | None:
-    rates = [rate_of(stage, table) for stage in stages_of(choices)[1:]]
-    late = rates[-1]
-    if not late or any(rate.epsilon - rate.error < NEARLY_RANDOM for rate in rates if rate):
+def _always_explores(
+    choices: Sequence[Choice], table: ObservedTable, exploration: Exploration
+) -> Fault | None:
+    """No stage may be much greedier, since a script with several runs may have ended early in one."""
+    late = rate_of(latest_of([choice for choice in choices if not choice.is_a_toss_up]), table)
+    stages = [rate for stage in stages_of(choices) if (rate := rate_of(stage, table))]
+    if not late or any(rate.epsilon + 2 * rate.error < NEARLY_RANDOM for rate in stages):
+        return None
+    epsilon, least = min(late.epsilon, 1), late.epsilon - 2 * late.error
+    if exploration.is_exact and exploration.late is not None:
+        epsilon = least = exploration.late
+    if least < NEARLY_RANDOM:
         return None
     first = next(choice for choice in choices if not choice.is_greedy)
     says = "What it has learned hardly changes what it does."
-    evidence = f"In the last third of its episodes, ε was still about {min(late.epsilon, 1):.1g}."
+    evidence = f"Towards the end, ε was still about {epsilon:.1g}."
     return Fault("always-explores", first.episode, says, evidence)
 
 

@@ -7,7 +7,12 @@ from mcterm.debugging.updates.arithmetic import Arithmetic, evidence
 from mcterm.support.text import number, plural, printable
 from mcterm.worlds.level import Level
 
-_FEWEST_RESEEDINGS, _FEWEST_WITNESSES = 20, 3
+_FEWEST_RESEEDINGS, _FEWEST_WITNESSES, _STEPS_TO_TRY_EVERY_ACTION = 20, 3, 1000
+
+
+def unusable_table(table: ObservedTable, names: Names) -> Fault | None:
+    """A fault that leaves nothing of Q's updates to check."""
+    return shared_rows(table) or narrow_table(table, names) or stale_state(table, names)
 
 
 def steps_after_end(table: ObservedTable) -> Fault | None:
@@ -56,20 +61,17 @@ def integer_table(table: ObservedTable, arithmetic: Arithmetic, names: Names) ->
     says = (
         f"{printable(table.log.name)} holds {table.log.facts.number_type}, so each new Q loses its fraction."
     )
-    if arithmetic.textbook:
-        exact = arithmetic.textbook.without_rounding()
-        for observed in table.learning_episodes:
-            for check in exact.checks(observed.number):
-                if not check.is_right and check.q is not None and abs(check.q - check.entry.after) < 1:
-                    return Fault(
-                        "integer-table",
-                        observed.number,
-                        says,
-                        evidence(check, names, arithmetic.bootstraps),
-                        check.entry.t,
-                    )
-        if arithmetic.checked:
+    fractions = []
+    for textbook in arithmetic.alternatives:
+        exact = textbook.without_rounding()
+        checks = [check for observed in table.learning_episodes for check in exact.checks(observed.number)]
+        if all(check.is_right for check in checks):
             return None
+        fractions += [check for check in checks if not check.is_right and check.q and check.q % 1][:1]
+    if fractions:
+        first = fractions[0].entry
+        shown = evidence(fractions[0], names, arithmetic.bootstraps)
+        return Fault("integer-table", first.observed.number, says, shown, first.t)
     for observed in table.learning_episodes:
         for t in observed.known_steps():
             episode = observed.episode
@@ -100,3 +102,18 @@ def stale_state(table: ObservedTable, names: Names) -> Fault | None:
     says = "Only the first state's row of Q ever changes: is state = next_state missing from the loop?"
     shown = f"In episode {episode:,}, your Q for {names.pair_at(slot)} changed for an action taken elsewhere."
     return Fault("unexplained-update", episode, says, shown, t)
+
+
+def narrow_table(table: ObservedTable, names: Names) -> Fault | None:
+    """Its rows have no place for the last action, which it therefore never takes."""
+    log, last = table.log, table.recording.environment.actions - 1
+    if table.recording.steps < _STEPS_TO_TRY_EVERY_ACTION or any(
+        action == last for _, action in table.visits
+    ):
+        return None
+    rows = [table.slots_of(observation) for observation in table.actions_taken]
+    is_full = all(slot < log.size for row in rows for slot in row[:2])  # and not filled as it goes
+    if not is_full or any(row[last] < log.size for row in rows) or last < 2:
+        return None
+    says = f"{printable(log.name)} has no place for {names.action(last)}, and it is never taken."
+    return Fault("action-never-tried", 1, says, f"The environment has {plural(last + 1, 'action')}.")

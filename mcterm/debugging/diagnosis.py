@@ -25,10 +25,12 @@ from mcterm.debugging.updates.arithmetic import Arithmetic, check_arithmetic
 from mcterm.debugging.updates.numbers import script_numbers
 from mcterm.learning.level_settings import level_gamma
 from mcterm.support import limits
-from mcterm.support.arrays import Floats, best_of
+from mcterm.support.arrays import Bools, Floats, best_of
 from mcterm.support.errors import InputError, NoExactAnswer
 from mcterm.support.text import printable
 from mcterm.worlds.level import Level
+
+_CLEARLY_BETTER = 2  # episodes put right
 
 
 @dataclass(eq=False)
@@ -107,30 +109,21 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
     except InputError as reason:
         notes.append(f"There are no exact values for its environment: {reason}.")
     level = world.level if world else None
-    table, arithmetic = _arithmetic(found, level)
+    table, arithmetic = found.table, Arithmetic()
+    broken = conduct.unusable_table(table, Names(table, level))
+    if not broken:
+        table, arithmetic = _arithmetic(found, level)
+        broken = conduct.integer_table(table, arithmetic, Names(table, level))
     diagnosis = Diagnosis(table, world, arithmetic, notes=notes)
     _solve(diagnosis)
-    names = Names(table, level)
-
-    # A table that cannot hold what is written to it spoils every other check of its updates and choices.
-    broken = (
-        conduct.shared_rows(table)
-        or conduct.stale_state(table, names)
-        or conduct.integer_table(table, arithmetic, names)
-    )
-    if broken:
+    if broken:  # which spoils every other check of its updates and its choices
         diagnosis.faults.append(broken)
     else:
         diagnosis.faults += arithmetic.faults
         notes += arithmetic.notes
-    if not (broken or (found.rivals and arithmetic.is_foreign)):  # then it acts by more than this one table
-        value, optimal = diagnosis.own_value, diagnosis.optimal
-        is_optimal = value is not None and optimal is not None and is_close(value, optimal.value)
-        diagnosis.exploration, zeros_suffice = measure_exploration(table), is_optimal or arithmetic.bootstraps
-        faults = faults_in_choices(table, diagnosis.exploration, names, is_finished, zeros_suffice)
-        diagnosis.faults += [fault for fault in faults if _is_its_own(fault, arithmetic)]
-        if any(fault.code == "takes-worst" for fault in faults):
-            diagnosis.exploration = Exploration()  # it was measured against the best action
+        acts_by_two_tables = bool(found.rivals) and arithmetic.is_foreign
+        if not acts_by_two_tables:
+            _check_choices(diagnosis, is_finished)
     diagnosis.faults += filter(None, (conduct.steps_after_end(table), conduct.same_seed(table, level)))
     if found.rivals:
         others = printable(" or ".join(found.rivals))
@@ -138,6 +131,21 @@ def diagnose(recording: Recording, found: FoundTable, is_finished: bool) -> Diag
             f"It was taken that {printable(table.log.name)} is Q. For {others}, add --variable NAME."
         )
     return diagnosis
+
+
+def _check_choices(diagnosis: Diagnosis, is_finished: bool) -> None:
+    table, arithmetic, value, optimal = (
+        diagnosis.table,
+        diagnosis.arithmetic,
+        diagnosis.own_value,
+        diagnosis.optimal,
+    )
+    is_optimal = value is not None and optimal is not None and is_close(value, optimal.value)
+    exploration, names = measure_exploration(table), Names(table, diagnosis.level)
+    faults = faults_in_choices(table, exploration, names, is_finished, is_optimal or arithmetic.bootstraps)
+    diagnosis.faults += [fault for fault in faults if _is_its_own(fault, arithmetic)]
+    if not any(fault.code == "takes-worst" for fault in faults):  # ε is measured against the best action
+        diagnosis.exploration = exploration
 
 
 def _is_its_own(fault: Fault, arithmetic: Arithmetic) -> bool:
@@ -151,18 +159,13 @@ def _is_its_own(fault: Fault, arithmetic: Arithmetic) -> bool:
 def _arithmetic(found: FoundTable, level: Level | None) -> tuple[ObservedTable, Arithmetic]:
     """What a dictionary gives for an entry that it lacks is a guess, so if that fails it is left open."""
     table, has_a_twin = found.table, bool(found.rivals)
-    if conduct.shared_rows(table) or conduct.stale_state(table, Names(table, level)):
-        return table, Arithmetic()
     arithmetic = check_arithmetic(table, Names(table, level), has_a_twin)
-    if (
-        table.log.facts.shape
-        or isnan(table.default)
-        or (arithmetic.textbook and arithmetic.checked and not arithmetic.misses)
-    ):
+    is_explained = arithmetic.checked > 0 and not arithmetic.misses
+    if is_explained or table.log.facts.shape or isnan(table.default):
         return table, arithmetic
     cautious = ObservedTable(table.recording, table.log, table.layout, default=nan)
     second = check_arithmetic(cautious, Names(cautious, level), has_a_twin)
-    return (cautious, second) if second.cost + 2 < arithmetic.cost else (table, arithmetic)
+    return (cautious, second) if second.cost + _CLEARLY_BETTER < arithmetic.cost else (table, arithmetic)
 
 
 def _solve(diagnosis: Diagnosis) -> None:
@@ -183,7 +186,7 @@ def _solve(diagnosis: Diagnosis) -> None:
                 diagnosis.argmax_value = exact.policy_values(model, first, diagnosis.gamma).value
 
 
-def greedy_actions(q: Floats, table: ObservedTable, world: ScriptLevel) -> Any:
+def greedy_actions(q: Floats, table: ObservedTable, world: ScriptLevel) -> Bools:
     """The best by Q, among the actions that the script allows itself."""
     allowed = world.level.model.legal.copy()
     for observation, actions in table.own_actions.items():

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import nan, sqrt
 from statistics import fmean
+
+import numpy as np
 
 from mcterm.debugging.choices import (
     FEWEST_FOR_AN_ESTIMATE,
@@ -31,6 +33,7 @@ class Exploration:
     late: float | None = None
     mean: float = 0.0
     starts_anywhere: bool = False
+    is_exact: bool = False  # whether it is the script's own variable, and not an estimate
     follows_own_policy: bool = False  # a fixed one, that does not come from Q
 
     @property
@@ -61,6 +64,10 @@ def measure_exploration(table: ObservedTable) -> Exploration:
     overall = rate_of(choices, table)
     if not overall:
         return Exploration()
+    if by_episode := _own_epsilon(choices, table):
+        first, *_, last = [float(f"{epsilon:.2g}") for epsilon in by_episode.values()]
+        mean = float(np.trapezoid(list(by_episode.values()), list(by_episode))) / max(by_episode)
+        return Exploration(first if first > last else None, last, mean, starts_anywhere, is_exact=True)
     opening, *thirds = (rate_of(stage, table) for stage in stages_of(choices))
     known = [rate for rate in thirds if rate]
     late = known[-1] if known else overall
@@ -69,6 +76,23 @@ def measure_exploration(table: ObservedTable) -> Exploration:
         mean = fmean(rate.epsilon for rate in known or [overall])
         return Exploration(_rounded(opening, table), _rounded(late, table), mean, starts_anywhere)
     return Exploration(None, _rounded(overall, table), overall.epsilon, starts_anywhere)
+
+
+def _own_epsilon(choices: Sequence[Choice], table: ObservedTable) -> dict[int, float] | None:
+    """By episode, a variable that is named for ε, and that the script's choices bear out throughout."""
+    episodes = [observed.episode for observed in table.learning_episodes]
+    stages = [(stage, rate) for stage in (choices, *stages_of(choices)) if (rate := rate_of(stage, table))]
+    for name in reversed(episodes[0].variables if len(episodes) > 1 else {}):
+        by_episode = {episode.number: episode.variables.get(name, nan) for episode in episodes}
+        if "eps" in name.lower() and all(_bears_out(by_episode, stage, rate) for stage, rate in stages):
+            return by_episode
+    return None
+
+
+def _bears_out(by_episode: dict[int, float], stage: Sequence[Choice], rate: Rate) -> bool:
+    """A little is allowed for an ε that falls within episodes too."""
+    expected = fmean(by_episode[choice.episode] for choice in stage if not choice.is_a_toss_up)
+    return abs(rate.epsilon - expected) <= 3.5 * rate.error + 0.05 * expected
 
 
 def _rounded(rate: Rate, table: ObservedTable) -> float:

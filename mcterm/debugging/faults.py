@@ -18,7 +18,8 @@ KINDS = {
         "It counts first visits by state", "Look for an earlier visit to the pair (S, A), not to S alone."
     ),
     "reward-as-return": Kind(
-        "It learns from R, not G", "Walk the episode backwards with G ← γG + R, and move Q towards G."
+        "It learns from R, not G",
+        "Count what follows, too: walk backwards with G ← γG + R, or for TD use R + γQ(S′, A′).",
     ),
     "forward-return": Kind(
         "It adds up the rewards before the step",

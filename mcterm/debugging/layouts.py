@@ -163,12 +163,17 @@ def _candidates(recording: Recording, table: TableLog, observations: set[Key]) -
         for order in orders:
             if not shape:
                 yield from (Indexing(form.width, form.strides, (), order, naming) for naming in namings)
-            elif shape[order.index(depth - 1)] == actions and _are_numbers(example):
+            elif _is_an_axis_of_actions(shape, order.index(depth - 1), actions) and _are_numbers(example):
                 sizes = [shape[order.index(index)] for index in range(depth - 1)]
                 for shifts in product(*map(_shifts, zip(*parts, strict=False), sizes)):
                     yield Indexing(
                         form.width, form.strides, shifts if any(o for _, o in shifts) else (), order
                     )
+
+
+def _is_an_axis_of_actions(shape: tuple[int, ...], axis: int, actions: int) -> bool:
+    """In a table that is too narrow for them all, it is taken to be the last."""
+    return shape[axis] == actions or (actions not in shape and axis == len(shape) - 1)
 
 
 def _are_numbers(observation: Key) -> bool:

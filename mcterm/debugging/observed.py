@@ -268,7 +268,8 @@ class ObservedTable:
             values[slot] = self.default if isnan(value) else value
             if values[slot] != before and not isnan(before) and not isnan(value):
                 changes[slot] = before, value
-        if self.initial and len(changes) > _FEWEST_WIPED:
+        is_exact = "float" in self.log.facts.number_type  # rounding would also bring entries back to 0
+        if self.initial and is_exact and len(changes) > _FEWEST_WIPED:
             wiped = sum(after == self.initial[slot] for slot, (_, after) in changes.items())
             self._wipes += int(wiped > max(_FEWEST_WIPED, len(changes) / 4))
         self._wipes += int(sum(map(isnan, look[2])) > _FEWEST_WIPED)

@@ -181,3 +181,10 @@ def test_a_stopped_run_reports_and_leaves_no_process(number, caught):
         report = json.loads(output)
         assert (report["faults"], report["update"]["gamma"]) == ([], 0.9)
         assert "stopped early" in report["notes"][0]
+
+
+def test_a_table_that_is_too_narrow_for_the_actions():
+    write(LEARNER.replace("(4)", "(3)").replace("(16, 4)", "(16, 3)") + "train(Q, 400)")
+    (fault,) = run_json("debug agent.py")["faults"]
+    assert fault["code"] == "action-never-tried"
+    assert "Q has no place for action 3 (up)" in fault["message"]

@@ -70,11 +70,18 @@ class Search:
                 self.in_names(name, _closure(value), depth=depth + 1)
         elif isinstance(value, np.ndarray) and value.shape == (self._pairs,):
             self.tables.append(variable._replace(value=value.reshape(-1, self._actions)))
-        elif could_be_a_table(value, self._actions):
+        elif any(could_be_a_table(value, width) for width in self._widths(name, value)):
             self.tables.append(variable)
         elif depth < _DEEPEST and id(value) not in self._seen:
             self._seen.add(id(value))
             self.in_names(scope, _attributes(value), name + ".", depth + 1)
+
+    def _widths(self, name: str, value: Any) -> range:
+        """Of a table's rows. One that is called Q, or has a row for each state, may be too narrow."""
+        is_called_q = name.rpartition(".")[2].lower().startswith("q")
+        is_sized = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+        may_be_narrow = is_called_q or (is_sized and len(value) * self._actions == self._pairs)
+        return range(self._actions, 1 if may_be_narrow else self._actions - 1, -1)
 
     def _in_code(self, code: CodeType) -> None:
         if code not in self._searched_code and is_users(code.co_filename):

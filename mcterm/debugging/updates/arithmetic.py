@@ -46,6 +46,7 @@ class Arithmetic:
     notes: list[str] = field(default_factory=list)
     misses: int = 0
     textbook: Textbook | None = None
+    alternatives: list[Textbook] = field(default_factory=list)  # of every rule that fits as well
     as_made: Textbook | None = None  # the script's own rule, flaws and all
     is_foreign: bool = False  # whether it seems a method that mcterm does not know, and so cannot judge
     cost: float = float("inf")  # of the rule, as `search` counts it
@@ -132,6 +133,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
         misses=first.misses,
         textbook=Textbook(first, first.flaws, search.tolerance),
         as_made=Textbook(first, [], search.tolerance),
+        alternatives=[Textbook(trial, trial.flaws, search.tolerance) for trial in best],
         cost=first.cost,
     )
     if not found.title:

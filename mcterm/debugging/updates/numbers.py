@@ -16,6 +16,7 @@ class Numbers(NamedTuple):
     gammas: tuple[float, ...]
     alphas: tuple[float, ...]
     named_gammas: dict[str, float]
+    names_an_alpha: bool
 
 
 def script_numbers(table: ObservedTable) -> Numbers:
@@ -33,4 +34,5 @@ def script_numbers(table: ObservedTable) -> Numbers:
         tuple(dict.fromkeys(gammas))[:_MOST_NUMBERS],
         tuple(dict.fromkeys(alpha for alpha in alphas if 0 < alpha <= 1))[:_MOST_NUMBERS],
         named,
+        any(map(_ALPHA_NAME.search, first)),
     )

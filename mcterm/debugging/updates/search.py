@@ -47,10 +47,12 @@ class Search:
         return best
 
     def nearest_textbook(self) -> Trial:
-        """The sound rule with the fewest misses, however many, to show a script's numbers against."""
+        """The sound rule with the fewest misses, however many. Its α is 1/N unless the script has one."""
         episodes = spread(self.family.episodes, _ROUNDS[1])
         _, candidates = next(self._candidates_by_penalty())
         trials = [trial for rule, sizes in candidates for trial in self._try(rule, sizes, episodes, 0.0)]
+        is_averaging = not self.numbers.names_an_alpha
+        trials = [trial for trial in trials if isinstance(trial.fitted.alpha, str) == is_averaging]
         return min(trials, key=lambda trial: trial.misses)
 
     def _candidates_by_penalty(self) -> Iterator[tuple[float, Candidates]]:

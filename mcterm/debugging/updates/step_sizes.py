@@ -31,6 +31,7 @@ class Fitted(NamedTuple):
     update: Update
     alpha: float | str | None = None  # as the setting of that name, if it can be one
     falls: tuple[float, float] | None = None  # or else α at first and at last
+    moves_towards_target: bool = True  # which can be checked even where `update` cannot tell how far
 
 
 class StepSize:
@@ -126,7 +127,7 @@ class SumOver(StepSize):
     flaw: Flaw | None = None
 
     def fit(self, samples: Sequence[Sample], tolerance: Tolerance) -> Fitted:
-        return Fitted(self._update)
+        return Fitted(self._update, moves_towards_target=False)
 
     def _update(self, entry: Entry, targets: Sequence[float]) -> float | None:
         if not targets:

@@ -25,7 +25,9 @@ def predict(sample: Sample, fitted: Fitted, tolerance: Tolerance) -> Prediction:
     entry, best = sample.entry, None
     for targets in sample.options:
         exact = fitted.update(entry, targets)
-        q = towards(entry, targets) if exact is None else exact
+        q = exact
+        if q is None:
+            q = towards(entry, targets) if fitted.moves_towards_target else entry.after
         if best is None or abs(q - entry.after) < abs(best.q - entry.after):
             is_right = abs(q - entry.after) <= tolerance.of(entry, targets)
             best = Prediction(q, targets, is_right, exact is not None)
