@@ -1,6 +1,7 @@
 """What a screen, a report or the coach reads of a learner."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,14 @@ class Snapshot:
 
     def greedy(self, observations: Ints | slice = slice(None)) -> Bools:
         return from_masks(self.policy[observations], len(self.level.actions))
+
+    @cached_property
+    def is_blank(self) -> bool:
+        """Whether it has neither learned anything nor been given anything."""
+        if self.episodes:
+            return False
+        is_as_it_began = (self.estimates["q"] == self.settings.initial_q) == self.level.model.legal
+        return bool(is_as_it_began.all())
 
     def given(self, observations: Ints | slice = slice(None)) -> Bools:
         """Which Q values rest on no return here, but were set from outside, as from a table.

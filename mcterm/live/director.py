@@ -22,8 +22,7 @@ class Director:
     """Each caption fits one line at 80 columns."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        model = snapshot.level.model
-        is_new = not (snapshot.episodes or snapshot.given().any() or snapshot.only_prefers().any())
+        model, is_new = snapshot.level.model, snapshot.is_blank
         self.caption = ""
         self._caption_seconds = 0.0
         self._opening_seconds = _OPENING_SECONDS if is_new else 0.0

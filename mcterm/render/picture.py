@@ -56,9 +56,7 @@ class Picture(Subject):
     def legend(self, scale: Scale, palette: Palette, width: int) -> Line:
         if not self.ready:
             return [palette("no exact values yet", "faint")]
-        if self.snapshot and not (
-            self.snapshot.episodes or self.view.shows_exact_policy or self.snapshot.given().any()
-        ):
+        if self.snapshot and self.snapshot.is_blank and not self.view.shows_exact_policy:
             return []
         return self.view.legend(self, scale, palette, width)
 
