@@ -184,7 +184,7 @@ class BaseScreen(DrawsBeforePainting):
                 then(await asyncio.wrap_future(future))
                 self.redraw()
 
-        self.run_worker(finish())
+        self.run_worker(finish)
 
     def ask(self, question: str, initial: str, accept: Callable[[str], object]) -> None:
         from mcterm.tui.screens.prompt import Prompt
