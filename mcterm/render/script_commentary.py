@@ -11,6 +11,8 @@ from mcterm.render.narration import joined, narrate, sample_in_words
 from mcterm.render.palette import Line, Palette, clipped
 from mcterm.support.text import number
 
+_WIDTH_FOR_SENTENCES = 76
+
 
 def script_commentary(
     session: ScriptSession, message: list[Line], palette: Palette, width: int, room: int
@@ -18,7 +20,10 @@ def script_commentary(
     """What is happening just now, and below it any message, or else what to do next."""
     replay, lower = session.replay(0), message
     if replay and replay.update and isinstance(replay.trace, ScriptTrace):
-        upper = [joined(palette, phrases, width) for phrases in _update(session, replay.trace, replay.update)]
+        upper = [
+            joined(palette, phrases, width)
+            for phrases in _update(session, replay.trace, replay.update, width)
+        ]
     elif replay:
         upper = narrate(replay, palette, width, 1)
     else:
@@ -29,19 +34,22 @@ def script_commentary(
     return [*[[]] * (room - len(upper) - len(lower)), *upper, *lower]
 
 
-def _update(session: ScriptSession, trace: ScriptTrace, update: Update) -> list[list[Phrase]]:
+def _update(session: ScriptSession, trace: ScriptTrace, update: Update, width: int) -> list[list[Phrase]]:
     level, t = trace.level, update.t
     action, place = level.short_action_label(trace.moves[t].action), level.state_name(trace.observation(t))
     step = [
         (f"Step {t + 1:,}, {action} at {place}", "text"),
         (f"textbook {sample_in_words(trace, update)}", "reward"),
     ]
+    is_narrow = width < _WIDTH_FOR_SENTENCES
+    if is_narrow:
+        step[0] = f"Step {t + 1:,}", "text"
     if not update.change:
         return [
             step,
             [(f"a repeat: any change to this Q is shown at step {trace.first_visit(t) + 1:,}", "faint")],
         ]
-    phrases = _beside_the_textbook(trace, t, update.change)
+    phrases = _beside_the_textbook(trace, t, update.change, is_narrow)
     if trace.stray and trace.stray.entry.t == t:
         diagnosis = session.report.diagnosis
         other = Names(diagnosis.table, level).pair_at(trace.stray.entry.slot)
@@ -49,7 +57,7 @@ def _update(session: ScriptSession, trace: ScriptTrace, update: Update) -> list[
     return [step, phrases]
 
 
-def _beside_the_textbook(trace: ScriptTrace, t: int, change: Change) -> list[Phrase]:
+def _beside_the_textbook(trace: ScriptTrace, t: int, change: Change, is_narrow: bool) -> list[Phrase]:
     check, q = trace.checks.get(t), change.after.q
     digits = digits_to_tell_apart(q, check.q) if check and check.q is not None and not check.is_right else 4
     moved = f"Your Q went from {number(change.q_before, digits)} to {number(q, digits)}"
@@ -62,6 +70,8 @@ def _beside_the_textbook(trace: ScriptTrace, t: int, change: Change) -> list[Phr
     if check.q is None:
         return [(moved, "text"), (f"{FAULT} the textbook would differ", "bad")]
     own, right = trace.own_targets.get(t), number(check.q, digits)
+    if is_narrow:
+        return [(moved, "text"), (f"{FAULT} textbook: {right}", "bad")]
     if own is None or own in check.targets:
         return [(moved, "text"), (f"{FAULT} the textbook gives {right}", "bad")]
     noun = "target" if trace.settings.bootstraps else "return"

@@ -43,6 +43,7 @@ class TableScreen(ObservingScreen):
         self.summary = Panel(id="summary", classes="framed")
         super().__init__(Session([FrozenAgent(run.agent)], is_coached=False), self.summary, Room(50, 7))
         self._run, self._until_stable, self.view = run, until_stable, VIEWS[run.view]
+        self.algorithm.heading = "how it would learn"
         self.opening_dialog = _reading(run) if run.warnings else None
 
     @property
