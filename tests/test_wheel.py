@@ -27,3 +27,5 @@ def test_a_wheel_holds_everything_and_runs_outside_the_checkout():
     )
     assert "−13" in output(*MCTERM, "solve", "cliff")
     assert '"passed":true' in output(*MCTERM, "challenge", "mind-the-gap", "--epsilon", "0.2", "--json")
+    script = ROOT / "tests" / "debugging" / "scripts" / "cliff_sarsa_plain.py"
+    assert '"method":"sarsa"' in output(*MCTERM, "debug", str(script), "--json")

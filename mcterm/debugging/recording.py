@@ -114,10 +114,12 @@ class Recording:
             self._take_tally(message)
         elif isinstance(message, Episode):
             self._take_episode(message)
-        else:
+        elif isinstance(message, messages.Contents):
             for table in self._logs_of(message.looks):
                 _, slots, values = message.looks[table.facts.number]
-                table.last_look = 0, table.last_look[1] + slots, table.last_look[2] + values
+                _, earlier_slots, earlier_values = table.last_look
+                merged = dict(zip(earlier_slots + slots, earlier_values + values, strict=True))
+                table.last_look = 0, list(merged), list(merged.values())
 
     def copy(self) -> "Recording":
         """One that stays as it is while this goes on."""

@@ -15,6 +15,7 @@ from typing import Any
 
 from .keys import key_of
 from .messages import Contents, Episode, Look, Tally
+from .tables import WatchedTable
 from .watch_list import WatchList
 
 OPENING_EPISODES = 500
@@ -24,10 +25,8 @@ _OPENING_WORK, _MOST_WORK_IN_AN_EPISODE = 250_000, 15_000
 _WORK_OF_A_CLOSE_STEP, _WORK_OF_A_CLOSE_EPISODE = 4, 100
 _EARNED_BY_A_STEP, _EARNED_BY_AN_EPISODE = 0.3, 1.5
 _WINDOW_EPISODES, _WINDOW_STEPS = range(2, 70), 100  # it ends at the most episodes, or after the steps
-_LEAST_GROWTH, _MOST_GROWTH = (
-    1.04,
-    1.3,
-)  # of the episodes between windows; in between, if it has earned the work
+# Of the episodes, from one window to the next. Between the two, a window begins once its work is earned.
+_LEAST_GROWTH, _MOST_GROWTH = 1.04, 1.3
 _EPISODES_WITH_EVERY_LOOK = 3  # after them, each step is looked at only for tables that change in mid-episode
 _STEPS_IN_A_TALLY = 40_000
 _MOST_SITES, _MOST_KEYS_REMEMBERED = 100, 10_000
@@ -71,17 +70,16 @@ class Recorder:
         self.is_close = self._follows_closely(was_close)
         self._observations, self._site, self._seed = [observation], site, seed
         self.is_whole, self.drew_luck = True, False
-        if self.is_close:
-            if not was_close:
-                self.tables.search(frame)
-            self._work, self._variables = (
-                _WORK_OF_A_CLOSE_EPISODE + self.tables.search_work,
-                self.tables.variables,
-            )
+        if not self.is_close:
+            return
+        if not was_close:
+            self.tables.search(frame)
+        self._work = _WORK_OF_A_CLOSE_EPISODE + self.tables.search_work
+        self._variables, self._looks = self.tables.variables, {}
+        if was_close:  # the look that closed the last episode has just been taken
             self._looks = {table.number: [(0, [], [])] for table in self.tables.watched}
-            if not was_close:
-                self._looks = {}
-                self._look(0, self.tables.watched)
+        else:
+            self._look(0, self.tables.watched)
 
     def step(self, action: int, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
         """Just after a step, and so before the script has learned from it."""
@@ -171,7 +169,8 @@ class Recorder:
         if t == 0 or self._forgotten_steps:
             return
         tables = self.tables.watched
-        is_a_spot_check = t.bit_length() > (t - 1).bit_length() or (is_last and len(self._endings) == 1)
+        is_a_power_of_two = t & (t - 1) == 0
+        is_a_spot_check = is_a_power_of_two or (is_last and len(self._endings) == 1)
         if not is_a_spot_check:
             if self._work > _MOST_WORK_IN_AN_EPISODE:
                 return
@@ -182,7 +181,7 @@ class Recorder:
             if table.number in self._looks and self._looks[table.number][-1][1]:
                 table.changes_within_episodes = True
 
-    def _look(self, t: int, tables: list[Any]) -> None:
+    def _look(self, t: int, tables: list[WatchedTable]) -> None:
         for number, (slots, values) in self.tables.look(tables).items():
             self._looks.setdefault(number, []).append((t, slots, values))
         self._work += sum([table.work for table in tables])

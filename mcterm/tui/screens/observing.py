@@ -80,7 +80,10 @@ class ObservingScreen(LiveScreen):
             self.inspector: Inspector.room_for(self.level),
             self.algorithm: AlgorithmPanel.room_for(settings),
         }
-        rooms[self.side_panel] = self.side_room
+        beside_the_inspector = content.width - rooms[self.inspector].width
+        rooms[self.side_panel] = self.side_room._replace(
+            width=min(self.side_room.width, beside_the_inspector)
+        )
         rooms |= {panel: panel.ROOM for panel in (self.returns, curve, second_curve)}
         order: list[Widget] = [
             self.inspector,
