@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from rich.cells import chop_cells
 from textual.app import ComposeResult
@@ -184,7 +184,8 @@ class BaseScreen(DrawsBeforePainting):
                 then(await asyncio.wrap_future(future))
                 self.redraw()
 
-        self.run_worker(finish)
+        work_to_do: Any = finish  # not yet called: a worker that is cancelled first would leave it unawaited
+        self.run_worker(work_to_do)
 
     def ask(self, question: str, initial: str, accept: Callable[[str], object]) -> None:
         from mcterm.tui.screens.prompt import Prompt
