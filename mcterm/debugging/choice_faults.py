@@ -132,10 +132,14 @@ def _always_explores(
     epsilon, least = min(late.epsilon, 1), late.epsilon - 2 * late.error
     if exploration.is_exact and exploration.late is not None:
         epsilon = least = exploration.late
+    overall, says = rate_of(choices, table) or late, "What it has learned hardly changes what it does."
+    for own in named_epsilons(table):
+        if own < 1 - NEARLY_RANDOM and abs(1 - own - overall.epsilon) < 3 * overall.error:
+            epsilon = least = 1 - own
+            says = f"Its own ε is {own:g}, but that is how often it is greedy, not how often it explores."
     if least < NEARLY_RANDOM:
         return None
     first = next(choice for choice in choices if not choice.is_greedy)
-    says = "What it has learned hardly changes what it does."
     evidence = f"Towards the end, ε was still about {epsilon:.1g}."
     return Fault("always-explores", first.episode, says, evidence)
 

@@ -114,6 +114,11 @@ def breaks_ties_to_first(table: ObservedTable) -> bool:
     return fmean(choice.action == min(choice.best) for choice in ties) > (1 + by_luck) / 2
 
 
+def is_named_for_epsilon(name: str) -> bool:
+    lowered = name.lower()
+    return ("eps" in lowered or "explor" in lowered) and "decay" not in lowered
+
+
 def named_epsilons(table: ObservedTable) -> list[float]:
     variables = table.learning_episodes[0].episode.variables
-    return [value for name, value in variables.items() if "eps" in name.lower() and 0 <= value <= 1]
+    return [value for name, value in variables.items() if is_named_for_epsilon(name) and 0 <= value <= 1]

@@ -14,6 +14,7 @@ from mcterm.debugging.choices import (
     Choice,
     Rate,
     choices_of,
+    is_named_for_epsilon,
     latest_of,
     named_epsilons,
     rate_of,
@@ -84,7 +85,7 @@ def _own_epsilon(choices: Sequence[Choice], table: ObservedTable) -> dict[int, f
     stages = [(stage, rate) for stage in (choices, *stages_of(choices)) if (rate := rate_of(stage, table))]
     for name in reversed(episodes[0].variables if len(episodes) > 1 else {}):
         by_episode = {episode.number: episode.variables.get(name, nan) for episode in episodes}
-        if "eps" in name.lower() and all(_bears_out(by_episode, stage, rate) for stage, rate in stages):
+        if is_named_for_epsilon(name) and all(_bears_out(by_episode, stage, rate) for stage, rate in stages):
             return by_episode
     return None
 

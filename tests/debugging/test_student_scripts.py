@@ -51,3 +51,8 @@ def test_each_fault_is_planted_in_three_scripts_on_two_levels():
         assert len(names) >= 3
         assert len({name.partition("_")[0] for name in names}) >= 2
     assert len(SOUND) >= 20
+
+
+def test_a_comparison_that_is_the_wrong_way_round_is_said_to_be():
+    (fault,) = report_on(planted_script("always-explores", "cliff_q_nested_lists"))["faults"]
+    assert "Its own ε is 0.1, but that is how often it is greedy" in fault["message"]
