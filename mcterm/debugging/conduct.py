@@ -28,7 +28,7 @@ def steps_after_end(table: ObservedTable) -> Fault | None:
 def same_seed(table: ObservedTable, level: Level | None) -> Fault | None:
     """It does no harm where there is no luck, or in episodes that are not learned from."""
     if level:
-        has_luck = level.model.is_random or len(level.model.starts) > 1
+        has_luck = level.model.has_luck
     else:
         has_luck = any(observed.episode.drew_luck for observed in table.learning_episodes)
     sites = [table.recording.sites[site] for site in table.learning_sites]

@@ -12,7 +12,7 @@ import numpy as np
 from mcterm.debugging.probe.messages import Episode, Key
 from mcterm.debugging.recording import Pair, Recording, TableLog
 
-_EPISODES_TO_JUDGE_BY, _CHANGES_OF_AN_EPISODE = 25, 8
+_EPISODES_TO_JUDGE_BY, _CHANGES_OF_AN_EPISODE, _CHANGES_OF_A_STEP = 25, 8, 99
 _MOST_PARTS_TO_REORDER, _MOST_NAMINGS = 4, 24
 _WIDEST_MAP, _MOST_PAIRS = 64, 3000
 _GOOD_ENOUGH, _LEAST_FIT, _MARGIN = 0.95, 0.4, 0.1
@@ -109,14 +109,8 @@ def _changes(recording: Recording, table: TableLog) -> Iterator[_Changes]:
         new = [slot for slot in new if changed[slot]]
         if not ((old or new) and episode.is_whole):
             continue
-        observations, actions = episode.observations, episode.actions
-        taken, followed = (set(zip(each, actions, strict=False)) for each in (observations, observations[1:]))
-        yield _Changes(
-            [table.key(slot) for slot in old[:_CHANGES_OF_AN_EPISODE]],
-            taken,
-            followed,
-            list(map(table.key, new)),
-        )
+        keys = [table.key(slot) for slot in old[:_CHANGES_OF_AN_EPISODE]]
+        yield _Changes(keys, set(episode.pairs), set(episode.next_pairs), list(map(table.key, new)))
         found += 1
         if found == _EPISODES_TO_JUDGE_BY:
             return
@@ -166,9 +160,8 @@ def _candidates(recording: Recording, table: TableLog, observations: set[Key]) -
             elif _is_an_axis_of_actions(shape, order.index(depth - 1), actions) and _are_numbers(example):
                 sizes = [shape[order.index(index)] for index in range(depth - 1)]
                 for shifts in product(*map(_shifts, zip(*parts, strict=False), sizes)):
-                    yield Indexing(
-                        form.width, form.strides, shifts if any(o for _, o in shifts) else (), order
-                    )
+                    is_shifted = any(shift.offset for shift in shifts)
+                    yield Indexing(form.width, form.strides, shifts if is_shifted else (), order)
 
 
 def _is_an_axis_of_actions(shape: tuple[int, ...], axis: int, actions: int) -> bool:
@@ -195,11 +188,10 @@ def _forms(example: Key, sizes: tuple[int, ...], shape: tuple[int, ...] | None) 
 def _shifts(values: Sequence[int], size: int) -> list[Shift]:
     """Ways to fit one part of the observation to an axis, as with Blackjack's sum less 12."""
     low, high = min(values), max(values)
-    offsets = [offset for offset in dict.fromkeys((0, -1, -low, size - 1 - high)) if offset <= 0]
-    shifts = [
-        Shift(1, offset) for offset in offsets if high + offset < size and (low + offset >= 0 or offset)
-    ]
-    shifts = [shift for shift in shifts if low or not shift.offset]
+    shifts = [Shift()] if low >= 0 and high < size else []
+    if low:  # so it may be counted from 1, from its lowest, or back from its highest
+        offsets = dict.fromkeys((-1, -low, size - 1 - high))
+        shifts += [Shift(1, offset) for offset in offsets if offset < 0 and high + offset < size]
     if size == 2 and (low, high) == (0, 1):
         shifts.append(Shift(-1, 1))
     return shifts
@@ -225,7 +217,7 @@ def _changes_by_step(episode: Episode, table: TableLog) -> Iterator[tuple[int, l
     for (t, _, _), (then, slots, values) in pairwise(looks):
         keys = [
             table.key(slot)
-            for slot, value in zip(slots[:99], values, strict=False)
+            for slot, value in zip(slots[:_CHANGES_OF_A_STEP], values, strict=False)
             if value and not isnan(value)
         ]
         if then == t + 1 and keys:

@@ -18,6 +18,7 @@ Row = tuple[float, ...]  # Q(S, ·), with NaN for what is not known
 Changes = dict[int, tuple[float, float]]  # by slot: before and after
 _MOST_DECIMALS = 6  # a table with more is taken not to be rounded
 _FEWEST_WIPED = 8  # entries that go back to how they began, for that to be a fresh start
+_FEWEST_TO_SEEM_ROUNDED = 50  # different values
 _VISITS_TO_SHOW_A_HABIT = 5
 _STATES_TO_JUDGE_BY, _VISITS_TO_TRY_THE_BEST = 50, 30
 
@@ -49,7 +50,8 @@ class ObservedEpisode:
         total: Changes = {}
         for interval in self.intervals:
             for slot, (before, after) in interval.changes.items():
-                total[slot] = total.get(slot, (before,))[0], after
+                at_first = total[slot][0] if slot in total else before
+                total[slot] = at_first, after
         return total
 
     @property
@@ -84,7 +86,7 @@ class ObservedTable:
         self._values = [nan if log.facts.shape else self.default] * self.slot_count
         self._values[self.unknown_slot] = nan
         self.initial: list[float] = []  # by slot, as each entry was first seen
-        self._wipes = 0
+        self._was_wiped = False
         self.first_restart: int | None = None  # the episode, if it starts afresh, as to average several runs
         self.episodes = list(self._observe_all())
         self._apply(log.last_look)
@@ -196,7 +198,9 @@ class ObservedTable:
             return 1.0
         values = {after for observed in self.episodes for _, after in observed.changes.values()}
         for decimals in range(2, _MOST_DECIMALS + 1):
-            if len(values) > 50 and all(round(value, decimals) == value for value in values):
+            if len(values) > _FEWEST_TO_SEEM_ROUNDED and all(
+                round(value, decimals) == value for value in values
+            ):
                 return 10.0**-decimals
         return 0.0
 
@@ -218,9 +222,8 @@ class ObservedTable:
         present: set[int] = set()
         firsts: Counter[float] = Counter()
         for episode in self.recording.close_episodes:
-            taken = {
-                self.slots_of(seen)[a % self.recording.environment.actions] for seen, a in _pairs(episode)
-            }
+            pairs, actions = episode.pairs + episode.next_pairs, self.recording.environment.actions
+            taken = {self.slots_of(observation)[action % actions] for observation, action in pairs}
             for t, slots, values in self.log.looks.get(episode.number, ()):
                 for slot, value in zip(slots, values, strict=True):
                     if slot not in present and slot not in taken and (t or episode.number == 1):
@@ -246,7 +249,7 @@ class ObservedTable:
             else:
                 for look in looks[1:]:
                     self._apply(look)
-            if self._wipes and not (self.first_restart or self.log.facts.shared_rows):
+            if self._was_wiped and not (self.first_restart or self.log.facts.shared_rows):
                 self.first_restart = episode.number
 
     def _observe(self, episode: Episode, looks: list[Look]) -> ObservedEpisode:
@@ -268,15 +271,15 @@ class ObservedTable:
             values[slot] = self.default if isnan(value) else value
             if values[slot] != before and not isnan(before) and not isnan(value):
                 changes[slot] = before, value
-        is_exact = "float" in self.log.facts.number_type  # rounding would also bring entries back to 0
-        if self.initial and is_exact and len(changes) > _FEWEST_WIPED:
-            wiped = sum(after == self.initial[slot] for slot, (_, after) in changes.items())
-            self._wipes += int(wiped > max(_FEWEST_WIPED, len(changes) / 4))
-        self._wipes += int(sum(map(isnan, look[2])) > _FEWEST_WIPED)
+        self._was_wiped = self._was_wiped or self._is_a_wipe(look, changes)
         return changes
 
-
-def _pairs(episode: Episode) -> Iterator[tuple[Key, int]]:
-    """Its actions, each with the observation before it and with the one after, which a bug may credit."""
-    yield from zip(episode.observations, episode.actions, strict=False)
-    yield from zip(episode.observations[1:], episode.actions, strict=True)
+    def _is_a_wipe(self, look: Look, changes: Changes) -> bool:
+        """Whether many entries have gone, or have gone back to how they began."""
+        if sum(map(isnan, look[2])) > _FEWEST_WIPED:
+            return True
+        is_exact = "float" in self.log.facts.number_type  # rounding would also bring entries back to 0
+        if not (self.initial and is_exact and len(changes) > _FEWEST_WIPED):
+            return False
+        wiped = sum(after == self.initial[slot] for slot, (_, after) in changes.items())
+        return wiped > max(_FEWEST_WIPED, len(changes) / 4)

@@ -1,7 +1,6 @@
 """A script that is being run and recorded, and the report on it at any moment."""
 
 import threading
-from concurrent.futures import Future
 
 from mcterm.debugging import comparison
 from mcterm.debugging.process import ScriptProcess
@@ -9,6 +8,7 @@ from mcterm.debugging.recording import ScriptRecord
 from mcterm.debugging.report import Report
 from mcterm.debugging.reporting import report_on
 from mcterm.support.signals import on_stop_request
+from mcterm.support.threads import in_background
 
 
 class ScriptRun:
@@ -18,8 +18,7 @@ class ScriptRun:
         self.process, self._variable = process, variable
         self._record, self._lock = ScriptRecord(), threading.Lock()
         self._final: Report | None = None
-        self._reading: Future[None] = Future()
-        threading.Thread(target=self._read, daemon=True).start()
+        self._reading = in_background(self._read)
 
     @property
     def episodes(self) -> int:
@@ -52,12 +51,7 @@ class ScriptRun:
         return self.report()
 
     def _read(self) -> None:
-        try:
-            while not self._record.ending:
-                message = self.process.read()
-                with self._lock:
-                    self._record.take(*message)
-        except Exception as error:
-            self._reading.set_exception(error)
-        else:
-            self._reading.set_result(None)
+        while not self._record.ending:
+            message = self.process.read()
+            with self._lock:
+                self._record.take(*message)

@@ -40,7 +40,7 @@ def shared_epsilon(snapshot: Snapshot) -> float:
     as the agent did while it learned.
     """
     model, epsilon = snapshot.level.model, snapshot.settings.epsilon.end
-    if model.is_random or len(model.starts) > 1:
+    if model.has_luck:
         return 0.0
     return epsilon if 0 < epsilon <= _MOST_EPSILON else _USUAL_EPSILON
 

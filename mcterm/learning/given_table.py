@@ -9,7 +9,7 @@ from mcterm.learning.snapshot import Snapshot
 from mcterm.learning.state import checked_q
 from mcterm.learning.trace import Choice, Trace
 from mcterm.support import limits
-from mcterm.support.arrays import Bools, Floats, from_masks
+from mcterm.support.arrays import Bools, Floats
 
 _FIRST_STEP = 0.02  # the step size from which C/n goes on falling
 _NUDGE = 1e-9
@@ -42,7 +42,7 @@ class FrozenAgent:
         settings = agent.settings
         self._player = Agent(
             agent.level.with_agent_settings({}),
-            policy=from_masks(self._start.policy, len(agent.level.actions)).astype(float),
+            policy=self._start.greedy().astype(float),
             gamma=settings.gamma,
             max_steps=settings.max_steps,
             seed=settings.seed,

@@ -9,9 +9,9 @@ from typing import TypeVar
 from mcterm.learning.agent import Agent, require_agent
 from mcterm.learning.autosave import Saved, keep_unsaved, save_new, save_over
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.threads import in_background
 from mcterm.live.trainer import Trainer
 from mcterm.support.errors import McTermError
+from mcterm.support.threads import in_background
 
 T = TypeVar("T")
 SAVES = Path("saves")

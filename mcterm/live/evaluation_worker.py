@@ -11,8 +11,8 @@ from mcterm.analysis.coach import Finding, findings
 from mcterm.analysis.evaluation import Evaluation, Evaluator
 from mcterm.analysis.solver_process import Cancelled, SolverProcess
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.threads import in_background
 from mcterm.support import limits
+from mcterm.support.threads import in_background
 
 _REST_SECONDS = 0.1
 _WORTH_CANCELLING_SECONDS = 1.5  # a new solver process takes about half of that to start

@@ -8,8 +8,8 @@ import numpy as np
 
 from mcterm.analysis.returns import sample_returns
 from mcterm.learning.snapshot import Snapshot
-from mcterm.live.threads import in_background
 from mcterm.support.arrays import Floats
+from mcterm.support.threads import in_background
 
 MOST_TRIES, _FEWEST_TRIES = 2000, 100
 _STEPS_A_SAMPLE = 200_000

@@ -113,10 +113,7 @@ class ScriptLearner:
         while self._done < len(recording.close_episodes):
             episode = recording.close_episodes[self._done]
             looks = self._table.log.looks.get(episode.number, [])
-            own_visits = [
-                recording.pairs.get(pair, 0)
-                for pair in zip(episode.observations, episode.actions, strict=False)
-            ]
+            own_visits = [recording.pairs.get(pair, 0) for pair in episode.pairs]
             if episode.number <= episodes + 1 and not self._is_begun:
                 self._take_in(looks[:1], recording.progress[self._done])
                 np.subtract.at(self._visits, self._places[own_visits], 1)

@@ -8,7 +8,7 @@ from threading import Condition
 
 from mcterm.learning.learner import Learner
 from mcterm.live.gc_tuning import freeze_library_objects
-from mcterm.live.threads import in_background
+from mcterm.support.threads import in_background
 
 # Shorter, and waiting for the interpreter's lock slows turbo; longer, and keys feel late.
 CHUNK_SECONDS = 0.01

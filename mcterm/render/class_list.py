@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from mcterm.render.grade_report import percent, warning_lines
-from mcterm.render.palette import PRINTED, Line, paragraph
+from mcterm.render.palette import PRINTED, Line, hanging, paragraph
 from mcterm.render.printout import optimum_name, print_lines
-from mcterm.support.text import number, plural, printable, wrapped
+from mcterm.support.text import number, plural, printable
 from mcterm.worlds.level import Level
 
 Records = Sequence[dict[str, Any]]  # those of --json
@@ -113,8 +113,7 @@ def _footnotes(graded: Records, records: Records, width: int) -> list[Line]:
         return paragraph("None could be graded.", width, PRINTED)
     lines = []
     for reading, mark in _reading_marks(graded).items():
-        for place, part in enumerate(wrapped(reading, width - len(mark) - 1)):
-            lines.append([PRINTED(f"{'' if place else mark:<{len(mark)}} {part}", "faint")])
+        lines += hanging(PRINTED(f"{mark} ", "faint"), reading, width, PRINTED, "faint")
     key, total = [], f"{len(graded):,} of {len(records):,} graded."
     if not _predicted(graded):
         key.append(f"Capped and arrives: within {plural(graded[0]['max_steps'], 'step')}.")

@@ -2,44 +2,52 @@
 
 from mcterm.debugging.faults import Fault
 from mcterm.debugging.report import Report
-from mcterm.render.palette import Line, Palette, paragraph
-from mcterm.support.text import wrapped
+from mcterm.render.palette import Line, Palette, hanging, paragraph
 
 FAULT, SOUND, UNCHECKED = "✗", "✓", "?"
 _WIDEST = 100
 
 
-def verdict_mark(report: Report) -> tuple[str, str]:
-    """A glyph, and the name of its colour."""
-    if report.faults:
-        return FAULT, "bad"
-    return (SOUND, "good") if report.is_cleared else (UNCHECKED, "warning")
+def verdict_lines(words: str, report: Report, width: int, palette: Palette) -> list[Line]:
+    """Of a script with no fault: marked as sound, or as unchecked."""
+    glyph, style = (SOUND, "good") if report.is_cleared else (UNCHECKED, "warning")
+    return hanging(palette(f"{glyph} ", style, True), words, width, palette, style, True)
 
 
-def hanging(
-    lead: Line, indent: int, text: str, width: int, palette: Palette, style: str = "text", bold: bool = False
-) -> list[Line]:
-    """A paragraph that is set in by `indent` cells, which `lead` fills on its first line."""
-    lines = [[palette(" " * indent), palette(part, style, bold)] for part in wrapped(text, width - indent)]
-    return [[*lead, lines[0][1]], *lines[1:]] if lines else []
+def title_lines(fault: Fault, width: int, palette: Palette) -> list[Line]:
+    return hanging(palette(f"{FAULT} ", "bad", True), fault.title, width, palette, "bad", True)
 
 
-def fault_lines(fault: Fault, width: int, palette: Palette) -> list[Line]:
-    lines = hanging([palette(f"{FAULT} ", "bad", True)], 2, fault.title, width, palette, "bad", True)
+def detail_lines(text: str, width: int, palette: Palette, style: str = "text") -> list[Line]:
+    """Set in under a title or a verdict."""
+    return hanging(palette("  "), text, width, palette, style)
+
+
+def advice_lines(fault: Fault, width: int, palette: Palette) -> list[Line]:
+    return hanging(palette("  → ", "accent"), fault.advice, width, palette, "accent")
+
+
+def _fault_lines(fault: Fault, width: int, palette: Palette) -> list[Line]:
+    lines = title_lines(fault, width, palette)
     if len(fault.title) + len(fault.code) + 4 <= width:
         lines[-1].append(palette(f"  {fault.code}", "faint"))
-    for text, style in ((fault.says, "text"), (fault.evidence, "reward")):
-        lines += hanging([palette("  ")], 2, text, width, palette, style)
-    return lines + hanging([palette("  → ", "accent")], 4, fault.advice, width, palette, "accent")
+    lines += detail_lines(fault.says, width, palette)
+    lines += detail_lines(fault.evidence, width, palette, "reward")
+    return lines + advice_lines(fault, width, palette)
 
 
 def finding_lines(report: Report, width: int, palette: Palette) -> list[Line]:
     """Each fault, or else the verdict and the outlook."""
     if not report.faults:
-        glyph, style = verdict_mark(report)
-        lines = hanging([palette(f"{glyph} ", style, True)], 2, report.verdict, width, palette, style, True)
-        return lines + hanging([palette("  ")], 2, report.outlook, width, palette)
-    return [line for fault in report.faults for line in ([], *fault_lines(fault, width, palette))][1:]
+        return verdict_lines(report.verdict, report, width, palette) + detail_lines(
+            report.outlook, width, palette
+        )
+    lines: list[Line] = []
+    for fault in report.faults:
+        if lines:
+            lines.append([])
+        lines += _fault_lines(fault, width, palette)
+    return lines
 
 
 def report_lines(report: Report, width: int, palette: Palette) -> list[Line]:
@@ -47,7 +55,7 @@ def report_lines(report: Report, width: int, palette: Palette) -> list[Line]:
     indent = max(len(name) for name, _ in report.facts) + 2
     lines = []
     for name, value in report.facts:
-        lines += hanging([palette(name.ljust(indent), "faint")], indent, value, width, palette)
+        lines += hanging(palette(name.ljust(indent), "faint"), value, width, palette)
     lines += [[], *finding_lines(report, width, palette)]
     for note in report.notes:
         lines += [[], *paragraph(note, width, palette, "warning")]

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from mcterm.analysis.grade import Errors, Grade
 from mcterm.analysis.table import Holds
-from mcterm.render.palette import PRINTED, Line
+from mcterm.render.palette import PRINTED, Line, hanging
 from mcterm.render.picture import Picture
 from mcterm.render.printout import (
     new_table,
@@ -16,7 +16,7 @@ from mcterm.render.printout import (
     value_text,
 )
 from mcterm.render.views import VIEWS
-from mcterm.support.text import number, plural, printable, wrapped
+from mcterm.support.text import number, plural, printable
 
 _LISTED = 10
 _RUN = " Run: "
@@ -41,9 +41,7 @@ def print_grade(console: Console, grade: Grade) -> None:
 def warning_lines(text: str, width: int) -> list[Line]:
     """A command in it gets a line of its own, unbroken, so that it can be pasted."""
     reason, _, command = printable(text).partition(_RUN)
-    first, *rest = wrapped(reason, width - 2)
-    lines = [[PRINTED("! ", "warning", bold=True), PRINTED(first)]]
-    lines += [[PRINTED(f"  {line}")] for line in rest]
+    lines = hanging(PRINTED("! ", "warning", bold=True), reason, width, PRINTED)
     if command:
         lines.append([PRINTED(f"  {command}", "accent", bold=True)])
     return lines

@@ -157,3 +157,14 @@ def plain(lines: list[Line]) -> str:
 
 def paragraph(text: str, width: int, palette: Palette, style: str = "text", bold: bool = False) -> list[Line]:
     return [[palette(line, style, bold)] for line in wrapped(text, width)]
+
+
+def hanging(
+    lead: Segment, text: str, width: int, palette: Palette, style: str = "text", bold: bool = False
+) -> list[Line]:
+    """A paragraph whose first line begins with `lead`, and whose others are set in as far."""
+    indent = width_of([lead])
+    lines = [[palette(" " * indent), palette(part, style, bold)] for part in wrapped(text, width - indent)]
+    if lines:
+        lines[0][0] = lead
+    return lines

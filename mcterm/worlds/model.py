@@ -146,6 +146,11 @@ class Model:
         """Whether any action has more than one outcome."""
         return bool((self.chance[..., 1:] > 0).any())
 
+    @property
+    def has_luck(self) -> bool:
+        """Whether the same actions can give different episodes."""
+        return self.is_random or len(self.starts) > 1
+
     @cached_property
     def has_pits(self) -> bool:
         return bool((self.event == Event.PIT).any())

@@ -63,6 +63,16 @@ class Episode(NamedTuple):
     is_whole: bool  # whether these are all of its steps, from a start that is known
     drew_luck: bool  # whether the environment's generator has been used since the seed that reset was given
 
+    @property
+    def pairs(self) -> list[tuple[Key, int]]:
+        """Each action, with the observation at which it was taken."""
+        return list(zip(self.observations, self.actions))
+
+    @property
+    def next_pairs(self) -> list[tuple[Key, int]]:
+        """Each action, with the observation that came of it, which a bug may credit."""
+        return list(zip(self.observations[1:], self.actions))
+
 
 class Contents(NamedTuple):
     """The tables as the script has left them."""

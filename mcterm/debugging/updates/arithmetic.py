@@ -1,7 +1,7 @@
 """What can be said of a table's updates: the rule behind them, and its faults, each with its evidence."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mcterm.debugging.faults import Fault, Flaw
@@ -68,24 +68,21 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
         return _foreign(
             "None of its episodes could be followed from start to end, so its updates are unchecked."
         )
-    if _is_settled(best) and not best[0].misses:
-        return _explained(best, searches[0], names)
-    changes_other_pairs = _changes_other_pairs(searches[0])
-    for grouping in OF_SEVERAL_EPISODES:
-        is_worth_trying = changes_other_pairs and not searches[0].family.rules[0].bootstraps
-        if is_worth_trying and not _is_settled(best) and (family := MonteCarlo(table, grouping)).episodes:
-            best = Search(table, family).best([trial for trial in best if trial.is_convincing])
+    search = searches[0]  # of the likeliest family
     if _is_settled(best):
-        return _explained(best, searches[0], names)
-    search = searches[0]
+        return _explained(best, search, names)
+    changes_other_pairs = _changes_other_pairs(search)
+    if changes_other_pairs and not search.family.rules[0].bootstraps:
+        for grouping in OF_SEVERAL_EPISODES:
+            if (family := MonteCarlo(table, grouping)).episodes:
+                best = Search(table, family).best([trial for trial in best if trial.is_convincing])
+            if _is_settled(best):
+                return _explained(best, search, names)
     if not changes_other_pairs and (rule := rule_with_own_rewards(table, search.family, search.numbers)):
         found = _foreign("It learns from rewards of its own making. Given those, its updates are right.")
-        found.title, found.gamma, found.checked = (
-            rule.description.title,
-            rule.gamma,
-            len(search.family.episodes),
+        return replace(
+            found, title=rule.description.title, gamma=rule.gamma, checked=len(search.family.episodes)
         )
-        return found
     if best:
         found = _foreign("Its updates move Q the right way, but not all by a rule that mcterm knows.")
         found.title = "one-step TD" if best[0].rule.bootstraps else "updates after each episode"
@@ -95,7 +92,7 @@ def check_arithmetic(table: ObservedTable, names: Names, has_a_twin: bool = Fals
             "It is not plain Monte Carlo, Sarsa or Q-learning: it may have traces, n steps, planning or "
             "two tables. Its updates are unchecked."
         )
-    return _unexplained(searches[0], names)
+    return _unexplained(search, names)
 
 
 def _families(table: ObservedTable) -> Iterator[Family]:
@@ -140,7 +137,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
         found.title = agreed(lambda trial: "one-step TD" if trial.rule.bootstraps else "Monte Carlo")
     for flaw in first.flaws:
         if fault := _fault(flaw, first, search.tolerance, names):
-            found.faults.append(_with_its_twin(fault, best))
+            found.faults.append(_with_its_lookalike(fault, best))
     named = search.numbers.named_gammas
     if named and found.gamma not in (None, *named.values()) and not found.faults:
         name, value = next(iter(named.items()))
@@ -150,7 +147,7 @@ def _explained(best: list[Trial], search: Search, names: Names) -> Arithmetic:
     return found
 
 
-def _with_its_twin(fault: Fault, best: list[Trial]) -> Fault:
+def _with_its_lookalike(fault: Fault, best: list[Trial]) -> Fault:
     """With one reward, at the end, a return that is summed forwards is that step's reward alone."""
     codes = {flaw.code for trial in best for flaw in trial.flaws}
     if (

@@ -40,7 +40,7 @@ class MonteCarlo:
     """The family of rules for one way of grouping episodes."""
 
     def __init__(self, table: ObservedTable, grouping: Grouping) -> None:
-        self._table, self._grouping = table, grouping
+        self._table = table
         self._lessons: dict[Grouping, dict[int, _Lesson]] = {}
         self._visited: dict[tuple[Any, ...], dict[int, list[_Visited]]] = {}
         self._returns: dict[tuple[Any, ...], list[float] | None] = {}

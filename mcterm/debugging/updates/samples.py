@@ -62,8 +62,12 @@ class Tallies:
 
     def count_state(self, state: Hashable, updates: int, episodes: int, visits: int) -> None:
         """An update may come before some of those just added, so each count is a span."""
-        (_, a), (_, b), (_, c) = self._by_state.get(state, _NOTHING_YET)
-        self._by_state[state] = (a + 1, a + updates), (b + 1, b + episodes), (c + 1, c + visits)
+        of_updates, of_episodes, of_visits = self._by_state.get(state, _NOTHING_YET)
+        self._by_state[state] = (
+            _grown(of_updates, updates),
+            _grown(of_episodes, episodes),
+            _grown(of_visits, visits),
+        )
 
     def count_pair(self, slot: int, state: Hashable, updates: int) -> tuple[Count | None, Count | None]:
         """Returns its counts now, and when it was last counted."""
@@ -75,6 +79,12 @@ class Tallies:
         episodes = self._episodes - 1, self._episodes + 1
         self._last[slot] = Count((sure, most), episodes, *self._by_state[state])
         return self._last[slot], earlier
+
+
+def _grown(count: Span, added: int) -> Span:
+    """From the first of those added to the last."""
+    _, total = count
+    return total + 1, total + added
 
 
 def last_unbroken(table: ObservedTable) -> int:

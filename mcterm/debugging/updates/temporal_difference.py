@@ -147,14 +147,14 @@ class TemporalDifferenceRule:
         episode = observed.episode
         if episode.terminated[t] and self.at_the_end is AtTheEnd.SKIPS:
             return [[]]
-        following: set[float] = set()
-        # A script may or may not look past a step at which it was only cut off. Both are usual.
-        if episode.terminated[t] or t + 1 == len(episode.actions):
-            following = {0.0}
+        following = {0.0}
         if not episode.terminated[t] or self.at_the_end is AtTheEnd.BOOTSTRAPS:
             if any(map(isnan, observed.next_rows[t])):
                 return []
-            following = {*self.next_value.options(observed, t), *(() if episode.terminated[t] else following)}
+            following = set(self.next_value.options(observed, t))
+            is_cut_off = t + 1 == len(episode.actions) and not episode.terminated[t]
+            if is_cut_off:  # a script may or may not look past that. Both are usual.
+                following.add(0.0)
         reward = episode.rewards[t]
         return [[self.target.compute(reward, self.gamma, value, entry.before)] for value in following]
 

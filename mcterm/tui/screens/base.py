@@ -13,10 +13,10 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Static
 
-from mcterm.live.threads import in_background
 from mcterm.render.palette import Line, Palette
 from mcterm.support.errors import McTermError
 from mcterm.support.text import printable, wrapped
+from mcterm.support.threads import in_background
 from mcterm.tui.keys import KeysByTask
 from mcterm.tui.widgets.footer import FittingFooter
 from mcterm.tui.widgets.panel import Panel
